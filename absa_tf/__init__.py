@@ -1,0 +1,21 @@
+"""Aspect-level sentiment analysis: `absa_tf.load("runs/demo").predict(["Great pizza."])`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from absa_tf.errors import InputError
+from absa_tf.records import AspectPrediction, Prediction, WordWeight
+
+if TYPE_CHECKING:
+    from absa_tf.inference import Predictor
+
+__all__ = ["AspectPrediction", "InputError", "Prediction", "WordWeight", "load"]
+
+
+def load(run: str | Path) -> Predictor:
+    """Open a run folder written by `train`. Needs no network."""
+    from absa_tf.inference import Predictor  # TensorFlow takes seconds to import.
+
+    return Predictor.load(run)

@@ -1,0 +1,65 @@
+"""How a command starts and ends: logging, exit codes and a quiet TensorFlow."""
+
+import functools
+import importlib
+import logging
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from absa_tf.errors import InputError
+
+USER_MISTAKE = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Command(Protocol):
+    def __call__(self, argv: Sequence[str] | None = None) -> int: ...
+
+
+def command(main: Callable[[Sequence[str] | None], int | None]) -> Command:
+    """Make `main(argv)` return an exit code, with a user's mistake as one message on stderr."""
+
+    @functools.wraps(main)
+    def guarded(argv: Sequence[str] | None = None) -> int:
+        logger = logging.getLogger("absa_tf")
+        logger.handlers = [logging.StreamHandler(sys.stderr)]
+        logger.setLevel(logging.INFO)
+        try:
+            return main(argv) or 0
+        except BrokenPipeError:
+            # The reader, such as `head`, has left; Python would complain again when it flushes.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
+        except (InputError, OSError) as error:
+            print(f"error: {error}", file=sys.stderr)
+            return USER_MISTAKE
+        except KeyboardInterrupt:
+            print("interrupted", file=sys.stderr)
+            return INTERRUPTED
+
+    return guarded
+
+
+def start_tensorflow() -> None:
+    """Import TensorFlow without its start-up noise. Call it once the arguments are known good."""
+    if "tensorflow" in sys.modules:
+        return
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    # The first messages come from C++ before any log level applies, so catch the descriptor.
+    sys.stderr.flush()
+    stderr = os.dup(2)
+    with tempfile.TemporaryFile() as noise:
+        os.dup2(noise.fileno(), 2)
+        try:
+            tensorflow = importlib.import_module("tensorflow")
+            tensorflow.config.list_physical_devices()
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
+    tensorflow.get_logger().setLevel(logging.ERROR)

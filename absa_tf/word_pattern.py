@@ -1,0 +1,10 @@
+"""What a word is. The in-graph splitter and the data readers both use this one pattern."""
+
+# Scripts written without spaces count one character as a word.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+BLANK = r"\p{Z}\p{Cc}\p{Cf}"
+"""The characters between words, as the inside of a character class."""
+
+WORD = rf"(?:[^\P{{L}}{_UNSPACED}]|[\p{{N}}\p{{M}}])+|[^{BLANK}]\p{{M}}*"
+"""A run of letters and digits, or any other visible character; valid in RE2 and in `regex`."""
