@@ -1,0 +1,44 @@
+"""Show what is read from a data file, and list every problem in it."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+
+from absa_tf.cli import command
+from absa_tf.cli.process import USER_MISTAKE
+from absa_tf.cli.reading import add_read_arguments, read_options
+from absa_tf.data.summary import summarize
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="absa-tf check", description=__doc__)
+    parser.add_argument("file", metavar="FILE", help="a data file, or - for standard input")
+    parser.add_argument(
+        "--rows",
+        action="store_true",
+        help="print the records as read, a JSON line each; the counts go to stderr",
+    )
+    add_read_arguments(parser)
+    args = parser.parse_args(argv)
+    summary = summarize(args.file, read_options(args))
+    findings = summary.findings
+
+    if args.rows:
+        for record in summary.records:
+            print(json.dumps(record, ensure_ascii=False))
+    report = [
+        f"{findings.name}: {summary.description}",
+        *(f"{name}: {count}" for name, count in summary.counts.items()),
+        *findings.remarks,
+        f"problems: {len(findings.problems)}",
+    ]
+    print("\n".join(report), file=sys.stderr if args.rows else sys.stdout, flush=True)
+    for problem in findings.problems:
+        print(problem, file=sys.stderr)
+    return USER_MISTAKE if findings.problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

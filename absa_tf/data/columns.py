@@ -1,0 +1,102 @@
+"""Which column of a table plays which role."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from absa_tf.data.options import ReadOptions
+from absa_tf.data.terms import fold
+from absa_tf.errors import InputError
+
+# For each role, groups of header names. An earlier group wins; two of one group are ambiguous.
+_NAMES = {
+    "text": (
+        "text",
+        "review sentence reviewtext reviewbody",
+        "comment content body tweet feedback message document texts reviews sentences comments",
+    ),
+    "aspect": ("aspect", "term aspectterm", "target targetterm opiniontarget"),
+    "start": ("start", "startoffset startindex startchar charstart aspectstart", "from begin"),
+    "end": ("end", "endoffset endindex endchar charend aspectend", "to"),
+    "polarity": ("polarity", "sentiment aspectsentiment sentimentlabel", "label"),
+    "label": ("label", "polarity sentiment sentimentlabel", "class"),
+    "rating": ("rating", "stars starrating", "overall score"),
+}
+_LABEL_ROLES = ("polarity", "label", "rating")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The header name that plays each role, or None.
+
+    `doubt` says why the labels' column is ambiguous, which matters only to those who read labels.
+    """
+
+    text: str
+    aspect: str | None = None
+    start: str | None = None
+    end: str | None = None
+    polarity: str | None = None
+    label: str | None = None
+    rating: str | None = None
+    doubt: str | None = None
+
+
+def count_roles(header: Sequence[str], options: ReadOptions) -> int:
+    """How many cells name a role; 0 unless one is the text, so the row cannot be a header."""
+    if not _candidates("text", header, options):
+        return 0
+    return len({name for role in _NAMES for name in _candidates(role, header, options)})
+
+
+def find_columns(header: Sequence[str], options: ReadOptions) -> Columns:
+    chosen = {getattr(options, f"{role}_column") for role in _NAMES}
+    unclaimed = [name for name in header if name not in chosen]
+    found: dict[str, str] = {}
+    for role in _NAMES:
+        asked = getattr(options, f"{role}_column")
+        names = _candidates(role, header if asked else unclaimed, options)
+        if not names and (asked or role == "text"):
+            raise InputError(missing_column(role, header, options))
+        if len(names) > 1:
+            doubt = (
+                f"the columns {' and '.join(map(repr, names))} could each be the {role}; "
+                f"choose one with --{role}-column, or rename the other"
+            )
+            if role not in _LABEL_ROLES:
+                raise InputError(doubt)
+            found["doubt"] = doubt
+        if names:
+            found[role] = names[0]
+    # With no term beside them, a lone "start", or "from" and "to", are dates or addresses.
+    offsets = {_key(found.get(role, "")) for role in ("start", "end")}
+    if "aspect" not in found and not options.start_column and offsets & {"", "from", "to"}:
+        found.pop("start", None)
+        found.pop("end", None)
+    return Columns(**found)
+
+
+def missing_column(role: str, header: Sequence[str], options: ReadOptions) -> str:
+    asked = getattr(options, f"{role}_column")
+    seen = ", ".join(f"{name[:40]!r}" for name in header[:20])
+    return (
+        f"no {repr(asked) if asked else role} column among {seen}; "
+        f"name one in a header row, or choose one with --{role}-column"
+    )
+
+
+def _candidates(role: str, header: Sequence[str], options: ReadOptions) -> list[str]:
+    asked = getattr(options, f"{role}_column")
+    if asked == "":
+        return []
+    if asked in header:
+        return [name for name in header if name == asked]
+    groups = [[_key(asked) or asked]] if asked else [group.split() for group in _NAMES[role]]
+    for group in groups:
+        if names := [name for name in header if _key(name) in group]:
+            return names
+    return []
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", fold(name))

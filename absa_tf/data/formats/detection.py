@@ -1,0 +1,58 @@
+"""Which format a file is in."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from absa_tf.data.formats.delimited import find_layout
+from absa_tf.data.formats.research import PLACEHOLDER, TAGGED_TOKEN
+from absa_tf.data.options import ReadOptions
+from absa_tf.errors import InputError
+
+_BY_EXTENSION = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".parquet": "parquet",
+    ".xml": "xml",
+    ".atepc": "atepc",
+}
+_UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".pdf", ".doc", ".docx")
+
+
+def format_by_name(path: Path) -> str | None:
+    extension = Path(path.name.lower().removesuffix(".gz")).suffix
+    if extension in _UNSUPPORTED:
+        raise InputError(f"{extension} files are not read; save the table as .xlsx or .csv")
+    return _BY_EXTENSION.get(extension)
+
+
+def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOptions) -> str:
+    """The format of a text file. Published data sets often carry a misleading extension."""
+    lines = [line.strip() for line in head if line.strip()]
+    if re.match(r'\{\s*"', lines[0]):
+        return "jsonl"
+    if re.match(r"<(\?xml|!DOCTYPE|sentences\b|Reviews\b)", lines[0]):
+        return "xml"
+    layout = find_layout(head, options)
+    # In a file of plain lines, a later line might happen to look like a modest header.
+    if layout and (layout.score[0] > 1 or head[layout.index].strip() == lines[0]):
+        return "tsv" if layout.delimiter == "\t" else "csv"
+    if any(PLACEHOLDER in line for line in lines[:4]):
+        return "three-line"
+    if any(re.search(r"####\s*\[", line) for line in lines[:2]):
+        return "aste"
+    if by_name == "jsonl" and (lines[0].startswith("[") or lines[0] == "{"):
+        raise InputError(
+            "this is one JSON document, not JSON Lines; write one object on each line, "
+            "for example with: jq -c '.[]'"
+        )
+    if by_name:
+        return by_name
+    if len(lines) > 1 and all(TAGGED_TOKEN.fullmatch(line[:200]) for line in lines):
+        return "atepc"
+    return "csv" if options.delimiter or options.text_column else "lines"

@@ -1,0 +1,44 @@
+"""What CSV and spreadsheets share: a header somewhere near the top, then rows of cells."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from absa_tf.data.columns import count_roles, find_columns
+from absa_tf.data.options import ReadOptions
+
+HEAD_ROWS = 50
+"""How far into a file its format and its header are looked for."""
+
+
+def is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def header_score(cells: Sequence[Any], options: ReadOptions) -> tuple[int, int]:
+    """Higher for a likelier header: a title may name a role, but names fewer and is narrower."""
+    names = [str(cell) for cell in cells if not is_blank(cell)]
+    roles = count_roles(names, options)
+    return roles, len(names) if roles else 0
+
+
+def header_names(cells: Sequence[Any], options: ReadOptions) -> list[str]:
+    """The names as typed, except that blank and repeated ones are made distinct."""
+    typed = ["" if is_blank(cell) else str(cell) for cell in cells]
+    while typed and not typed[-1]:
+        typed.pop()
+    find_columns(typed, options)  # Two text columns must be refused before one is renamed.
+    names: list[str] = []
+    for position, name in enumerate(typed, 1):
+        while not name or name in names:
+            name = f"{name or 'column'}_{position}"
+        names.append(name)
+    return names
+
+
+def name_cells(header: Sequence[str], cells: Sequence[Any], missing: str | None) -> dict[str, Any]:
+    """Cells by column name. Those beyond the header are kept too, named by their position."""
+    values = dict.fromkeys(header, missing) | dict(zip(header, cells, strict=False))
+    for position, cell in enumerate(cells[len(header) :], len(header) + 1):
+        if not is_blank(cell):
+            values[f"column_{position}"] = cell
+    return values

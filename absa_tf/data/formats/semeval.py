@@ -1,0 +1,91 @@
+"""The XML of SemEval-2014, -2015 and -2016, and of MAMS."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+from xml.sax import SAXParseException
+from xml.sax.handler import ContentHandler
+from xml.sax.xmlreader import AttributesImpl, Locator
+
+from defusedxml import DefusedXmlException
+from defusedxml.expatreader import create_parser
+
+from absa_tf.data.rows import UNDECODED, WRONG_ENCODING, Entry
+from absa_tf.errors import InputError
+
+
+def read_xml(lines: Iterable[str], notes: Counter[str]) -> Iterator[Entry]:
+    parser = create_parser()
+    sentences = _Sentences(parser, notes)
+    parser.setContentHandler(sentences)
+    try:
+        for number, line in enumerate(lines, 1):
+            if UNDECODED.search(line):
+                raise InputError(f"line {number}: {WRONG_ENCODING}")
+            parser.feed(line)
+            yield from sentences.drain()
+        parser.close()
+    except SAXParseException as error:
+        raise InputError(
+            f"line {error.getLineNumber()}: not well-formed XML ({error.getMessage()}); "
+            "check that every tag is closed, and that & and < in a text are &amp; and &lt;"
+        ) from None
+    except DefusedXmlException:
+        raise InputError("XML entities are refused as unsafe; remove the DOCTYPE") from None
+    yield from sentences.drain()
+
+
+class _Sentences(ContentHandler):
+    """Collects an entry for each aspect, and one for each sentence that has none."""
+
+    def __init__(self, locator: Locator, notes: Counter[str]) -> None:
+        super().__init__()
+        self._position = locator
+        self._notes = notes
+        self._ready: list[Entry] = []
+        self._aspects: list[Entry] = []
+        self._text: list[str] = []
+        self._in_text = False
+        self._sentence_line = 0
+
+    def drain(self) -> list[Entry]:
+        ready, self._ready = self._ready, []
+        return ready
+
+    def startElement(self, name: str, attrs: AttributesImpl) -> None:
+        line = self._position.getLineNumber() or 0
+        tag = _local(name)
+        if tag == "sentence":
+            self._sentence_line, self._text, self._aspects = line, [], []
+        elif tag == "text":
+            self._in_text = True
+        elif tag == "opinion" and attrs.get("target", "NULL") == "NULL":
+            self._notes["opinions with no target in the text, left out"] += 1
+        elif tag in ("aspectterm", "opinion"):
+            values: dict[str, Any] = {
+                "aspect": attrs.get("term", attrs.get("target")),
+                "start": _number(attrs.get("from", "")),
+                "end": _number(attrs.get("to", "")),
+                "polarity": attrs.get("polarity"),
+            }
+            self._aspects.append(Entry(line, values))
+
+    def characters(self, content: str) -> None:
+        if self._in_text:
+            self._text.append(content)
+
+    def endElement(self, name: str) -> None:
+        if _local(name) == "text":
+            self._in_text = False
+        elif _local(name) == "sentence":
+            text = {"text": "".join(self._text)}
+            for line, values, _ in self._aspects or [Entry(self._sentence_line, {})]:
+                self._ready.append(Entry(line, text | values))
+
+
+def _local(name: str) -> str:
+    return name.rpartition(":")[2].lower()
+
+
+def _number(attribute: str) -> int | str:
+    return int(attribute) if attribute.isdecimal() and len(attribute) < 10 else attribute

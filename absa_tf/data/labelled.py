@@ -1,0 +1,214 @@
+"""Labelled files as examples or documents, with every problem listed at once."""
+
+import logging
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from absa_tf.data.findings import Findings
+from absa_tf.data.labels import normalize_label, normalize_label_map, settle_labels, unknown_label
+from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
+from absa_tf.data.tables import Row, open_table
+from absa_tf.errors import InputError
+from absa_tf.records import CONFLICT, Aspect, Document, Example
+
+logger = logging.getLogger(__name__)
+
+Paths = Path | str | Sequence[Path | str]
+Record = TypeVar("Record", Example, Document)
+
+_RATING = re.compile(r"([1-4](?:[.,]\d+)?|5(?:[.,]0+)?)\s*(?:(?:/|out of)\s*5)?\s*(?:stars?)?")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A whole file in memory: its good rows, and what was found in the others."""
+
+    format: str | None
+    rows: list[Row]
+    findings: Findings
+
+
+def read_examples(paths: Paths, options: ReadOptions = DEFAULT_OPTIONS) -> list[Example]:
+    """Read aspect-level files. Rows of the same text become one `Example`; none is dropped.
+
+    Raises one `InputError` that lists every problem with its file and line.
+    """
+    return merge_examples(_read(paths, options, to_examples))
+
+
+def read_documents(paths: Paths, options: ReadOptions = DEFAULT_OPTIONS) -> list[Document]:
+    """Read texts with a label or a 1-5 rating. Below 3 is negative and above it positive.
+
+    Ratings of 3 are left out and counted in the log, unless `label_map` gives "3" a name.
+    """
+    return _read(paths, options, to_documents)
+
+
+def _read(
+    paths: Paths, options: ReadOptions, convert: Callable[[Sheet, ReadOptions], list[Record]]
+) -> list[Record]:
+    records: list[Record] = []
+    problems: list[str] = []
+    for path in [paths] if isinstance(paths, Path | str) else paths:
+        sheet = load_sheet(path, options)
+        records += convert(sheet, options)
+        problems += sheet.findings.problems
+        for remark in sheet.findings.remarks:
+            logger.info(remark)
+    if len(problems) > 1:
+        problems.insert(0, f"{len(problems):,} problems in the data")
+    if problems:
+        raise InputError("\n".join(problems))
+    return records
+
+
+def load_sheet(path: Path | str, options: ReadOptions) -> Sheet:
+    findings = Findings(str(path))
+    format = None
+    rows = []
+    try:
+        with open_table(path, options) as table:
+            format, findings = table.format, Findings(table.name, table.notes)
+            for row in table:
+                if row.problem:
+                    findings.add(row.line, row.problem)
+                else:
+                    rows.append(row)
+    except InputError as error:
+        findings.add_fault(str(error))
+    if not rows and not findings.problems:
+        findings.add_fault(f"{findings.name}: the file has no rows")
+    return Sheet(format, rows, findings)
+
+
+def merge_examples(examples: Iterable[Example]) -> list[Example]:
+    by_text: dict[str, list[Aspect]] = defaultdict(list)
+    for example in examples:
+        by_text[example.text] += example.aspects
+    return [
+        Example(text, tuple(sorted(aspects, key=lambda aspect: (aspect.start, aspect.end))))
+        for text, aspects in by_text.items()
+    ]
+
+
+def to_examples(sheet: Sheet, options: ReadOptions) -> list[Example]:
+    findings = sheet.findings
+    typed = Counter(a.polarity for row in sheet.rows for a in row.aspects if a.polarity)
+    need = (
+        "no aspect has a polarity; a table needs the columns text, aspect and polarity "
+        "(see --aspect-column and --polarity-column). Texts with one overall label are for pretrain"
+    )
+    meanings = _meanings(sheet, typed, options, need)
+    if meanings is None:
+        return []
+    labelled = {(row.text, a.start, a.end) for row in sheet.rows for a in row.aspects if a.polarity}
+    examples = []
+    for row in sheet.rows:
+        aspects = []
+        for aspect in row.aspects:
+            if aspect.polarity in meanings:
+                aspects.append(replace(aspect, polarity=meanings[aspect.polarity]))
+            elif aspect.polarity:
+                findings.add(row.line, unknown_label(aspect.polarity))
+            # .atepc repeats a sentence for each aspect, and marks the others without a polarity.
+            elif (row.text, aspect.start, aspect.end) not in labelled:
+                findings.add(row.line, f"the aspect {aspect.term!r:.80} has no polarity; add one")
+        if not row.aspects and row.cell(row.columns.polarity):
+            findings.add(row.line, "a polarity has no aspect; add the term or clear the polarity")
+        elif not row.aspects and "aspects" in row.values and row.cell("error"):
+            findings.add(row.line, "this prediction failed, so it has no labels; remove the row")
+        examples.append(Example(row.text, tuple(aspects)))
+    examples = merge_examples(examples)
+    _count_oddities(examples, findings.notes)
+    return examples
+
+
+def _count_oddities(examples: Iterable[Example], notes: Counter[str]) -> None:
+    for example in examples:
+        polarities = defaultdict(list)
+        for aspect in example.aspects:
+            polarities[aspect.start, aspect.end].append(aspect.polarity)
+            notes["conflict aspects, left out of polarity training"] += aspect.polarity == CONFLICT
+        for given in polarities.values():
+            notes["rows that repeat a span, all kept"] += len(given) - 1
+            notes["repeated spans whose polarities differ"] += len(set(given)) > 1
+
+
+def to_documents(sheet: Sheet, options: ReadOptions) -> list[Document]:
+    findings = sheet.findings
+    if any(row.aspects for row in sheet.rows):
+        findings.add_fault(
+            f"{findings.name}: this file labels aspects, not whole texts; give a table with text "
+            'and label or rating, or pass --aspect-column ""'
+        )
+        return []
+    has_labels = any(row.cell(row.columns.label) for row in sheet.rows)
+    has_ratings = any(row.columns.rating for row in sheet.rows)
+    by_rating = options.rating_column or (has_ratings and not has_labels)
+    documents = []
+    for row, label in (_rated if by_rating else _labelled)(sheet, options):
+        if label == CONFLICT:
+            findings.notes["conflict texts, left out"] += 1
+        else:
+            documents.append(Document(row.text, label))
+    return documents
+
+
+def _labelled(sheet: Sheet, options: ReadOptions) -> Iterator[tuple[Row, str]]:
+    labels = [row.cell(row.columns.label) for row in sheet.rows]
+    need = "no text has a label or a rating; choose one with --label-column or --rating-column"
+    meanings = _meanings(sheet, Counter(filter(None, labels)), options, need)
+    if meanings is None:
+        return
+    for row, label in zip(sheet.rows, labels, strict=True):
+        if label in meanings:
+            yield row, meanings[label]
+        else:
+            sheet.findings.add(row.line, unknown_label(label) if label else "the label is empty")
+
+
+def _rated(sheet: Sheet, options: ReadOptions) -> Iterator[tuple[Row, str]]:
+    if _in_doubt(sheet):
+        return
+    named = normalize_label_map(options.label_map)
+    for row in sheet.rows:
+        typed = row.cell(row.columns.rating)
+        rating = _RATING.fullmatch(typed.lower())
+        stars = normalize_label(rating[1] if rating else typed)
+        if stars in named:
+            yield row, named[stars]
+        elif rating is None:
+            sheet.findings.add(row.line, f"the rating {typed!r:.40} is not a number from 1 to 5")
+        elif stars == "3":
+            sheet.findings.notes["ratings of 3, left out (--label-map 3=neutral keeps them)"] += 1
+        else:
+            yield row, "positive" if float(stars) > 3 else "negative"
+
+
+def _in_doubt(sheet: Sheet) -> bool:
+    doubt = next((row.columns.doubt for row in sheet.rows if row.columns.doubt), None)
+    if doubt:
+        sheet.findings.add_fault(f"{sheet.findings.name}: {doubt}")
+    return doubt is not None
+
+
+def _meanings(
+    sheet: Sheet, typed: Counter[str], options: ReadOptions, need: str
+) -> dict[str, str] | None:
+    """What the file's labels mean, or None after recording why that cannot be told."""
+    findings = sheet.findings
+    if _in_doubt(sheet):
+        return None
+    if not typed:
+        if not findings.problems:
+            findings.add_fault(f"{findings.name}: {need}")
+        return None
+    try:
+        return settle_labels(typed, options.label_map, signed=sheet.format == "three-line")
+    except InputError as error:
+        findings.add_fault(f"{findings.name}: {error}")
+        return None
