@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from absa_tf.data.options import ReadOptions
 from absa_tf.data.terms import fold
@@ -29,7 +29,7 @@ _LABEL_ROLES = ("polarity", "label", "rating")
 class Columns:
     """The header name that plays each role, or None.
 
-    `doubt` says why the labels' column is ambiguous, which matters only to those who read labels.
+    `doubts` says why a label role is ambiguous, which matters only to those who read that role.
     """
 
     text: str
@@ -39,7 +39,7 @@ class Columns:
     polarity: str | None = None
     label: str | None = None
     rating: str | None = None
-    doubt: str | None = None
+    doubts: dict[str, str] = field(default_factory=dict, hash=False)
 
 
 def count_roles(header: Sequence[str], options: ReadOptions) -> int:
@@ -53,6 +53,7 @@ def find_columns(header: Sequence[str], options: ReadOptions) -> Columns:
     chosen = {getattr(options, f"{role}_column") for role in _NAMES}
     unclaimed = [name for name in header if name not in chosen]
     found: dict[str, str] = {}
+    doubts = {}
     for role in _NAMES:
         asked = getattr(options, f"{role}_column")
         names = _candidates(role, header if asked else unclaimed, options)
@@ -65,7 +66,7 @@ def find_columns(header: Sequence[str], options: ReadOptions) -> Columns:
             )
             if role not in _LABEL_ROLES:
                 raise InputError(doubt)
-            found["doubt"] = doubt
+            doubts[role] = doubt
         if names:
             found[role] = names[0]
     # With no term beside them, a lone "start", or "from" and "to", are dates or addresses.
@@ -73,7 +74,7 @@ def find_columns(header: Sequence[str], options: ReadOptions) -> Columns:
     if "aspect" not in found and not options.start_column and offsets & {"", "from", "to"}:
         found.pop("start", None)
         found.pop("end", None)
-    return Columns(**found)
+    return Columns(**found, doubts=doubts)
 
 
 def missing_column(role: str, header: Sequence[str], options: ReadOptions) -> str:

@@ -24,7 +24,7 @@ _RATING = re.compile(r"([1-4](?:[.,]\d+)?|5(?:[.,]0+)?)\s*(?:(?:/|out of)\s*5)?\
 
 
 @dataclass(frozen=True)
-class Sheet:
+class LoadedFile:
     """A whole file in memory: its good rows, and what was found in the others."""
 
     format: str | None
@@ -49,15 +49,15 @@ def read_documents(paths: Paths, options: ReadOptions = DEFAULT_OPTIONS) -> list
 
 
 def _read(
-    paths: Paths, options: ReadOptions, convert: Callable[[Sheet, ReadOptions], list[Record]]
+    paths: Paths, options: ReadOptions, convert: Callable[[LoadedFile, ReadOptions], list[Record]]
 ) -> list[Record]:
     records: list[Record] = []
     problems: list[str] = []
     for path in [paths] if isinstance(paths, Path | str) else paths:
-        sheet = load_sheet(path, options)
-        records += convert(sheet, options)
-        problems += sheet.findings.problems
-        for remark in sheet.findings.remarks:
+        file = load_file(path, options)
+        records += convert(file, options)
+        problems += file.findings.problems
+        for remark in file.findings.remarks:
             logger.info(remark)
     if len(problems) > 1:
         problems.insert(0, f"{len(problems):,} problems in the data")
@@ -66,7 +66,7 @@ def _read(
     return records
 
 
-def load_sheet(path: Path | str, options: ReadOptions) -> Sheet:
+def load_file(path: Path | str, options: ReadOptions) -> LoadedFile:
     findings = Findings(str(path))
     format = None
     rows = []
@@ -82,7 +82,7 @@ def load_sheet(path: Path | str, options: ReadOptions) -> Sheet:
         findings.add_fault(str(error))
     if not rows and not findings.problems:
         findings.add_fault(f"{findings.name}: the file has no rows")
-    return Sheet(format, rows, findings)
+    return LoadedFile(format, rows, findings)
 
 
 def merge_examples(examples: Iterable[Example]) -> list[Example]:
@@ -95,19 +95,19 @@ def merge_examples(examples: Iterable[Example]) -> list[Example]:
     ]
 
 
-def to_examples(sheet: Sheet, options: ReadOptions) -> list[Example]:
-    findings = sheet.findings
-    typed = Counter(a.polarity for row in sheet.rows for a in row.aspects if a.polarity)
+def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
+    findings = file.findings
+    typed = Counter(a.polarity for row in file.rows for a in row.aspects if a.polarity)
     need = (
         "no aspect has a polarity; a table needs the columns text, aspect and polarity "
         "(see --aspect-column and --polarity-column). Texts with one overall label are for pretrain"
     )
-    meanings = _meanings(sheet, typed, options, need)
-    if meanings is None:
+    meanings = _meanings(file, typed, options, need)
+    if meanings is None or _in_doubt(file, "polarity"):
         return []
-    labelled = {(row.text, a.start, a.end) for row in sheet.rows for a in row.aspects if a.polarity}
+    labelled = {(row.text, a.start, a.end) for row in file.rows for a in row.aspects if a.polarity}
     examples = []
-    for row in sheet.rows:
+    for row in file.rows:
         aspects = []
         for aspect in row.aspects:
             if aspect.polarity in meanings:
@@ -138,19 +138,19 @@ def _count_oddities(examples: Iterable[Example], notes: Counter[str]) -> None:
             notes["repeated spans whose polarities differ"] += len(set(given)) > 1
 
 
-def to_documents(sheet: Sheet, options: ReadOptions) -> list[Document]:
-    findings = sheet.findings
-    if any(row.aspects for row in sheet.rows):
+def to_documents(file: LoadedFile, options: ReadOptions) -> list[Document]:
+    findings = file.findings
+    if any(row.aspects for row in file.rows):
         findings.add_fault(
             f"{findings.name}: this file labels aspects, not whole texts; give a table with text "
             'and label or rating, or pass --aspect-column ""'
         )
         return []
-    has_labels = any(row.cell(row.columns.label) for row in sheet.rows)
-    has_ratings = any(row.columns.rating for row in sheet.rows)
+    has_labels = any(row.cell(row.columns.label) for row in file.rows)
+    has_ratings = any(row.columns.rating for row in file.rows)
     by_rating = options.rating_column or (has_ratings and not has_labels)
     documents = []
-    for row, label in (_rated if by_rating else _labelled)(sheet, options):
+    for row, label in (_rated if by_rating else _labelled)(file, options):
         if label == CONFLICT:
             findings.notes["conflict texts, left out"] += 1
         else:
@@ -158,57 +158,55 @@ def to_documents(sheet: Sheet, options: ReadOptions) -> list[Document]:
     return documents
 
 
-def _labelled(sheet: Sheet, options: ReadOptions) -> Iterator[tuple[Row, str]]:
-    labels = [row.cell(row.columns.label) for row in sheet.rows]
+def _labelled(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[Row, str]]:
+    labels = [row.cell(row.columns.label) for row in file.rows]
     need = "no text has a label or a rating; choose one with --label-column or --rating-column"
-    meanings = _meanings(sheet, Counter(filter(None, labels)), options, need)
-    if meanings is None:
+    meanings = _meanings(file, Counter(filter(None, labels)), options, need)
+    if meanings is None or _in_doubt(file, "label"):
         return
-    for row, label in zip(sheet.rows, labels, strict=True):
+    for row, label in zip(file.rows, labels, strict=True):
         if label in meanings:
             yield row, meanings[label]
         else:
-            sheet.findings.add(row.line, unknown_label(label) if label else "the label is empty")
+            file.findings.add(row.line, unknown_label(label) if label else "the label is empty")
 
 
-def _rated(sheet: Sheet, options: ReadOptions) -> Iterator[tuple[Row, str]]:
-    if _in_doubt(sheet):
+def _rated(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[Row, str]]:
+    if _in_doubt(file, "rating"):
         return
     named = normalize_label_map(options.label_map)
-    for row in sheet.rows:
+    for row in file.rows:
         typed = row.cell(row.columns.rating)
         rating = _RATING.fullmatch(typed.lower())
         stars = normalize_label(rating[1] if rating else typed)
         if stars in named:
             yield row, named[stars]
         elif rating is None:
-            sheet.findings.add(row.line, f"the rating {typed!r:.40} is not a number from 1 to 5")
+            file.findings.add(row.line, f"the rating {typed!r:.40} is not a number from 1 to 5")
         elif stars == "3":
-            sheet.findings.notes["ratings of 3, left out (--label-map 3=neutral keeps them)"] += 1
+            file.findings.notes["ratings of 3, left out (--label-map 3=neutral keeps them)"] += 1
         else:
             yield row, "positive" if float(stars) > 3 else "negative"
 
 
-def _in_doubt(sheet: Sheet) -> bool:
-    doubt = next((row.columns.doubt for row in sheet.rows if row.columns.doubt), None)
+def _in_doubt(file: LoadedFile, role: str) -> bool:
+    doubt = next(filter(None, (row.columns.doubts.get(role) for row in file.rows)), None)
     if doubt:
-        sheet.findings.add_fault(f"{sheet.findings.name}: {doubt}")
+        file.findings.add_fault(f"{file.findings.name}: {doubt}")
     return doubt is not None
 
 
 def _meanings(
-    sheet: Sheet, typed: Counter[str], options: ReadOptions, need: str
+    file: LoadedFile, typed: Counter[str], options: ReadOptions, need: str
 ) -> dict[str, str] | None:
     """What the file's labels mean, or None after recording why that cannot be told."""
-    findings = sheet.findings
-    if _in_doubt(sheet):
-        return None
+    findings = file.findings
     if not typed:
         if not findings.problems:
             findings.add_fault(f"{findings.name}: {need}")
         return None
     try:
-        return settle_labels(typed, options.label_map, signed=sheet.format == "three-line")
+        return settle_labels(typed, options.label_map, signed=file.format == "three-line")
     except InputError as error:
         findings.add_fault(f"{findings.name}: {error}")
         return None

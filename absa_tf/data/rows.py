@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -117,7 +118,7 @@ def _locate(text: str, term: str, start: str, end: str, polarity: str) -> Aspect
     else:
         raise InputError(
             f"the aspect {term!r:.80} is not in the text as whole words; "
-            "correct it, or give its start and end"
+            'correct it, give its start and end, or pass --aspect-column "" to ignore the column'
         )
     return Aspect(text[span[0] : span[1]], *span, polarity or None)
 
@@ -144,10 +145,11 @@ def _checked_span(text: str, term: str, start_cell: str, end_cell: str) -> tuple
 
 def _offset(role: str, cell: str) -> int:
     # Spreadsheets and data frames write 6 as 6.0 in a column that has gaps.
-    whole = re.fullmatch(r"([+-]?\d{1,9})(?:[.,]0{1,2})?", cell)
-    if whole is None:
-        raise InputError(
-            f"the {role} offset {cell!r:.40} is not a whole number; "
-            f'correct it, or pass --{role}-column "" if that column holds no offsets'
-        )
-    return int(whole[1])
+    with suppress(ValueError):
+        number = float(cell.replace(",", "."))
+        if number.is_integer():
+            return int(number)
+    raise InputError(
+        f"the {role} offset {cell!r:.40} is not a whole number; "
+        f'correct it, or pass --{role}-column "" if that column holds no offsets'
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from absa_tf.data.findings import Findings
-from absa_tf.data.labelled import load_sheet, to_documents, to_examples
+from absa_tf.data.labelled import load_file, to_documents, to_examples
 from absa_tf.data.labels import order_labels
 from absa_tf.data.options import ReadOptions
 from absa_tf.records import Example
@@ -24,18 +24,18 @@ class Summary:
 
 
 def summarize(path: Path | str, options: ReadOptions) -> Summary:
-    sheet = load_sheet(path, options)
-    rows = sheet.rows
+    file = load_file(path, options)
+    rows = file.rows
     aspects = [aspect for row in rows for aspect in row.aspects]
     labelled = any(row.cell(row.columns.label) or row.columns.rating for row in rows)
     if labelled and not aspects and not any(row.columns.aspect for row in rows):
         kind = "documents"
-        documents = to_documents(sheet, options)
+        documents = to_documents(file, options)
         records = [asdict(document) for document in documents]
         counts = {"documents": len(documents)} | _by_label(d.label for d in documents)
     elif any(aspect.polarity for aspect in aspects):
         kind = "labelled aspects"
-        examples = to_examples(sheet, options)
+        examples = to_examples(file, options)
         records = list(_flatten(examples))
         polarities = [record["polarity"] for record in records if "polarity" in record]
         counts = {
@@ -48,8 +48,8 @@ def summarize(path: Path | str, options: ReadOptions) -> Summary:
         records = list(_flatten(Example(row.text, row.aspects) for row in rows))
         counts = {"rows": len(rows), "aspects": len(aspects)}
     if not rows:
-        return Summary("nothing was read", [], {}, sheet.findings)
-    return Summary(f"{sheet.format}, {kind}", records, counts, sheet.findings)
+        return Summary("nothing was read", [], {}, file.findings)
+    return Summary(f"{file.format}, {kind}", records, counts, file.findings)
 
 
 def _by_label(labels: Iterable[str]) -> dict[str, int]:

@@ -20,7 +20,7 @@ from absa_tf.data.formats.delimited import read_delimited
 from absa_tf.data.formats.detection import format_by_content, format_by_name
 from absa_tf.data.formats.grid import HEAD_ROWS
 from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
-from absa_tf.data.rows import WRONG_ENCODING, Entry, Row, build_row
+from absa_tf.data.rows import UNDECODED, WRONG_ENCODING, Entry, Row, build_row
 from absa_tf.errors import InputError
 
 __all__ = ["Columns", "Row", "Table", "open_table"]
@@ -108,7 +108,8 @@ def _parse(
         case "jsonl":
             entries = typed.read_json_lines(lines)
             first = list(islice(entries, HEAD_ROWS))
-            keys = dict.fromkeys(key for entry in first for key in entry.values)
+            names = (key for entry in first for key in entry.values)
+            keys = dict.fromkeys(name for name in names if not UNDECODED.search(name))
             return format, list(keys) or [options.text_column or "text"], chain(first, entries)
         case "xml":
             return format, list(_ASPECT_HEADER), semeval.read_xml(lines, notes)

@@ -67,7 +67,9 @@ def index_rows(path: Path) -> dict[str, np.ndarray]:
             "the file is cut short, so get it again or remove that line"
         )
     all_keys = np.asarray(keys)
-    by_word = np.lexsort((is_cased, all_keys))  # Stable: lower case first, then the file's order.
+    by_word = np.lexsort(
+        (np.asarray(is_cased), all_keys)
+    )  # Stable: lower case first, then the file's order.
     _, group_starts = np.unique(all_keys[by_word], return_index=True)
     first_seen = np.minimum.reduceat(by_word, group_starts)
     best = by_word[group_starts][np.argsort(first_seen)]

@@ -22,7 +22,7 @@ class Layout(NamedTuple):
     """Where the header is, and how it is written."""
 
     score: tuple[int, int]
-    index: int
+    position: int
     delimiter: str
     cells: list[str]
 
@@ -48,11 +48,11 @@ def read_delimited(
         cells = max((_split(first, delimiter) for delimiter in ",;\t"), key=len)
         raise InputError(missing_column("text", cells, options))
     notes["lines above the header, skipped"] += sum(
-        bool(line.strip(layout.delimiter + " \r\n")) for line in head[: layout.index]
+        bool(line.strip(layout.delimiter + " \r\n")) for line in head[: layout.position]
     )
-    header = header_names(layout.cells, options)
-    padded = f"{layout.delimiter} " in head[layout.index]
-    lines = islice(enumerate(chain(head, rest), 1), layout.index + 1, None)
+    header = header_names(layout.cells)
+    padded = f"{layout.delimiter} " in head[layout.position]
+    lines = islice(enumerate(chain(head, rest), 1), layout.position + 1, None)
     return header, _entries(lines, header, layout, padded)
 
 

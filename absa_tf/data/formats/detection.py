@@ -40,7 +40,7 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
         return "xml"
     layout = find_layout(head, options)
     # In a file of plain lines, a later line might happen to look like a modest header.
-    if layout and (layout.score[0] > 1 or head[layout.index].strip() == lines[0]):
+    if layout and (layout.score[0] > 1 or head[layout.position].strip() == lines[0]):
         return "tsv" if layout.delimiter == "\t" else "csv"
     if any(PLACEHOLDER in line for line in lines[:4]):
         return "three-line"

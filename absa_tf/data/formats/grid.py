@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from absa_tf.data.columns import count_roles, find_columns
+from absa_tf.data.columns import count_roles
 from absa_tf.data.options import ReadOptions
+from absa_tf.data.rows import UNDECODED, WRONG_ENCODING
+from absa_tf.errors import InputError
 
 HEAD_ROWS = 50
 """How far into a file its format and its header are looked for."""
@@ -21,16 +23,18 @@ def header_score(cells: Sequence[Any], options: ReadOptions) -> tuple[int, int]:
     return roles, len(names) if roles else 0
 
 
-def header_names(cells: Sequence[Any], options: ReadOptions) -> list[str]:
+def header_names(cells: Sequence[Any]) -> list[str]:
     """The names as typed, except that blank and repeated ones are made distinct."""
     typed = ["" if is_blank(cell) else str(cell) for cell in cells]
     while typed and not typed[-1]:
         typed.pop()
-    find_columns(typed, options)  # Two text columns must be refused before one is renamed.
+    if UNDECODED.search("".join(typed)):
+        raise InputError(WRONG_ENCODING)
     names: list[str] = []
     for position, name in enumerate(typed, 1):
-        while not name or name in names:
-            name = f"{name or 'column'}_{position}"
+        name = name or f"column_{position}"
+        while name in names:
+            name += "_"  # Roles ignore punctuation, so a repeated role is still seen as ambiguous.
         names.append(name)
     return names
 

@@ -81,7 +81,7 @@ def read_xlsx(
         raise InputError(missing_column("text", names, options))
     notes["lines above the header, skipped"] += index
     notes[f"sheets besides {title!r}, not read (see --sheet)"] += sum(map(bool, heads.values())) - 1
-    header = header_names(cells, options)
+    header = header_names(cells)
     rows = islice(_sheet_rows(book[title]), index + 1, None)
     return header, (Entry(number, name_cells(header, row, None)) for number, row in rows)
 
