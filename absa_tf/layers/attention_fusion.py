@@ -6,11 +6,11 @@ import keras
 from keras import ops
 
 from absa_tf.layers.arguments import one_of
-from absa_tf.layers.masking import ExplicitlyMasked, Shape, Tensor, renormalize
+from absa_tf.layers.masking import FullPrecision, Shape, Tensor, renormalize, zero_padding
 
 
 @keras.saving.register_keras_serializable(package="absa_tf")
-class AttentionFusion(ExplicitlyMasked):
+class AttentionFusion(FullPrecision):
     """Mixes a teacher's attention `α` into a model's own `β`, with a gate for each word.
 
     `g_i = sigmoid(W_g [α_i; β_i])`, `γ = normalize(g_i α_i + (1 - g_i) β_i)` (Zhao et al. 2020,
@@ -34,7 +34,7 @@ class AttentionFusion(ExplicitlyMasked):
     """
 
     def __init__(self, normalization: str = "sum", **kwargs: Any) -> None:
-        super().__init__(**kwargs | {"autocast": False})
+        super().__init__(**kwargs)
         self.normalization = one_of("normalization", normalization, ("sum", "softmax"))
 
     def build(self, attention_shape: Shape) -> None:
@@ -43,7 +43,8 @@ class AttentionFusion(ExplicitlyMasked):
     def call(
         self, attention: Tensor, teacher_attention: Tensor, mask: Tensor | None = None
     ) -> Tensor:
-        own, teacher = ops.cast(attention, "float32"), ops.cast(teacher_attention, "float32")
+        own = zero_padding(ops.cast(attention, "float32"), mask)
+        teacher = zero_padding(ops.cast(teacher_attention, "float32"), mask)
         gate = ops.sigmoid(self.gate[0] * teacher + self.gate[1] * own)
         return renormalize(gate * teacher + (1.0 - gate) * own, mask, self.normalization)
 

@@ -6,12 +6,12 @@ import keras
 from keras import ops
 
 from absa_tf.layers.arguments import one_of
-from absa_tf.layers.masking import TINY, ExplicitlyMasked, Tensor, renormalize, zero_padding
+from absa_tf.layers.masking import TINY, FullPrecision, Tensor, renormalize, zero_padding
 from absa_tf.layers.position_embedding import aspect_distance
 
 
 @keras.saving.register_keras_serializable(package="absa_tf")
-class AttentionGuidance(ExplicitlyMasked):
+class AttentionGuidance(FullPrecision):
     """The loss that pulls a model's attention `β` towards a teacher's `α`, near the aspect.
 
     `δ = normalize(decay(l_i) α_i)`, `loss = -Σ_i δ_i log β_i` (Zhao et al. 2020, eq. 10-13).
@@ -39,7 +39,7 @@ class AttentionGuidance(ExplicitlyMasked):
     """
 
     def __init__(self, normalization: str = "sum", decay: str = "linear", **kwargs: Any) -> None:
-        super().__init__(**kwargs | {"autocast": False})
+        super().__init__(**kwargs)
         self.normalization = one_of("normalization", normalization, ("sum", "softmax"))
         self.decay = one_of("decay", decay, ("linear", "exponential"))
 

@@ -5,7 +5,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from absa_tf.layers.masking import ExplicitlyMasked, Shape, Tensor, attend
+from absa_tf.layers.masking import ExplicitlyMasked, Shape, Tensor, attend, zero_padding
 
 
 @keras.saving.register_keras_serializable(package="absa_tf")
@@ -43,7 +43,8 @@ class BilinearAttention(ExplicitlyMasked):
         self, words: Tensor, query: Tensor, mask: Tensor | None = None, bias: Tensor | None = None
     ) -> Tensor:
         # W · t first: one product a row, not one a word.
-        return attend(words, ops.einsum("bq,dq->bd", query, self.kernel), mask, bias)
+        probe = ops.einsum("bq,dq->bd", query, self.kernel)
+        return attend(zero_padding(words, mask), probe, mask, bias)
 
     def get_config(self) -> dict[str, Any]:
         initializer = keras.initializers.serialize(self.kernel_initializer)

@@ -7,7 +7,14 @@ import keras
 from keras import ops
 
 from absa_tf.layers.arguments import at_least_one
-from absa_tf.layers.masking import ExplicitlyMasked, Shape, Tensor, attend, masked_mean
+from absa_tf.layers.masking import (
+    ExplicitlyMasked,
+    Shape,
+    Tensor,
+    attend,
+    masked_mean,
+    zero_padding,
+)
 
 
 @keras.saving.register_keras_serializable(package="absa_tf")
@@ -55,6 +62,7 @@ class InteractiveAttention(ExplicitlyMasked):
         aspect_mask: Tensor | None = None,
         context_bias: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
+        context, aspect = zero_padding(context, context_mask), zero_padding(aspect, aspect_mask)
         from_aspect = self._probe(aspect, aspect_mask, self.aspect_query, self.context_key)
         from_context = self._probe(context, context_mask, self.context_query, self.aspect_key)
         return (

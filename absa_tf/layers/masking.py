@@ -18,8 +18,22 @@ class ExplicitlyMasked(keras.layers.Layer):
         return None
 
 
+class FullPrecision(ExplicitlyMasked):
+    """A layer whose inputs are not rounded and whose weights are float32, whatever the policy."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs | {"autocast": False})
+
+    def add_weight(self, *args: Any, **kwargs: Any) -> keras.Variable:
+        # The layer's own `autocast=False` covers its inputs only.
+        return super().add_weight(*args, **kwargs, dtype="float32", autocast=False)
+
+
 def zero_padding(values: Tensor, mask: Tensor | None) -> Tensor:
-    """`values`, `(batch, words, ...)`, with zeros at masked words."""
+    """`values`, `(batch, words, ...)`, with zeros at masked words.
+
+    Apply it before a product: a NaN in the padding survives a weight of zero.
+    """
     if mask is None:
         return values
     keep = ops.cast(mask, "bool")
@@ -39,7 +53,8 @@ def masked_softmax(scores: Tensor, mask: Tensor | None) -> Tensor:
     scores = ops.cast(scores, "float32")
     if mask is not None:
         scores = ops.where(ops.cast(mask, "bool"), scores, -1e30)
-    return zero_padding(ops.softmax(scores, axis=-1), mask)
+    # `ops.softmax` warns when there is one word, which is usual for an aspect.
+    return zero_padding(ops.exp(ops.log_softmax(scores, axis=-1)), mask)
 
 
 def weighted_sum(vectors: Tensor, weights: Tensor) -> Tensor:

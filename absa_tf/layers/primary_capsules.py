@@ -47,14 +47,16 @@ class PrimaryCapsules(ExplicitlyMasked):
         self.bias = self.add_weight((channels,), "zeros", name="bias")
 
     def call(self, words: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        batch, length = ops.shape(words)[:2]
+        words = zero_padding(words, mask)
         if self.kernel_size == 1:
             channels = ops.matmul(words, ops.squeeze(self.kernel, 0))
         else:
-            channels = ops.conv(
-                zero_padding(words, mask), self.kernel, padding="same", data_format="channels_last"
-            )
+            # One spare word: TensorFlow's convolution of no words has the wrong shape.
+            words = ops.pad(words, ((0, 0), (0, 1), (0, 0)))
+            channels = ops.conv(words, self.kernel, padding="same", data_format="channels_last")
+            channels = channels[:, :-1]
         poses, logits = ops.split(channels + self.bias, [self.num_types * self.pose_dim], axis=-1)
-        batch, length = ops.shape(words)[:2]
         poses = ops.reshape(poses, (batch, length, self.num_types, self.pose_dim))
         return zero_padding(poses, mask), zero_padding(ops.sigmoid(logits), mask)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from keras import ops
 
 from absa_tf.layers.arguments import at_least_one
-from absa_tf.layers.masking import ExplicitlyMasked, Tensor, zero_padding
+from absa_tf.layers.masking import FullPrecision, Tensor, zero_padding
 
 
 class Routed(NamedTuple):
@@ -21,11 +21,11 @@ class Routed(NamedTuple):
     """`(batch, words, num_capsules)`: the mass that each word sent to each output capsule."""
 
 
-class Routing(ExplicitlyMasked):
+class Routing(FullPrecision):
     """Routes in float32 whatever the policy: half precision cannot hold the variances."""
 
     def __init__(self, num_capsules: int, iterations: int, **kwargs: Any) -> None:
-        super().__init__(**kwargs | {"autocast": False})
+        super().__init__(**kwargs)
         self.num_capsules = at_least_one("num_capsules", num_capsules)
         self.iterations = at_least_one("iterations", iterations)
 
@@ -38,9 +38,9 @@ class Routing(ExplicitlyMasked):
     ) -> Routed:
         batch, words = ops.shape(poses)[:2]
         types, pose_dim = poses.shape[2:]
-        mass = ops.cast(activations, "float32")
+        mass = zero_padding(ops.cast(activations, "float32"), mask)
         if attention is not None:
-            mass = mass * ops.expand_dims(ops.cast(attention, "float32"), -1)
+            mass = mass * ops.expand_dims(zero_padding(ops.cast(attention, "float32"), mask), -1)
 
         # One matrix product for each capsule type, over all words of the batch.
         by_type = ops.transpose(ops.cast(zero_padding(poses, mask), "float32"), (2, 0, 1, 3))
@@ -50,7 +50,7 @@ class Routing(ExplicitlyMasked):
 
         output_poses, logits, sent = self.route(
             ops.reshape(votes, (batch, self.num_capsules, words * types, pose_dim)),
-            ops.reshape(zero_padding(mass, mask), (batch, 1, words * types)),
+            ops.reshape(mass, (batch, 1, words * types)),
         )
         by_word = ops.sum(ops.reshape(sent, (batch, self.num_capsules, words, types)), axis=-1)
         return Routed(output_poses, ops.sigmoid(logits), logits, ops.transpose(by_word, (0, 2, 1)))
@@ -77,16 +77,18 @@ class Routing(ExplicitlyMasked):
 
 
 def sum_votes(weights: Tensor, votes: Tensor) -> Tensor:
-    """`(batch, capsules, inputs)` and `(batch, capsules, inputs, dim)` to `(batch, capsules, dim)`."""
+    """Weigh `(batch, capsules, inputs, dim)` by `(batch, capsules, inputs)`; sum over inputs."""
     return ops.squeeze(ops.matmul(ops.expand_dims(weights, 2), votes), 2)
 
 
 def dot_votes(votes: Tensor, vectors: Tensor) -> Tensor:
-    """`(batch, capsules, inputs, dim)` and `(batch, capsules, dim)` to `(batch, capsules, inputs)`."""
+    """The dot product of `(batch, capsules, inputs, dim)` with `(batch, capsules, dim)`."""
     return ops.squeeze(ops.matmul(votes, ops.expand_dims(vectors, -1)), -1)
 
 
 def share_out(scores: Tensor) -> Tensor:
     """A softmax over the output capsules, axis 1."""
-    shifted = ops.exp(scores - ops.stop_gradient(ops.max(scores, axis=1, keepdims=True)))
+    # Without `initial`, a batch with no words is an error.
+    highest = ops.max(scores, axis=1, keepdims=True, initial=-1e30)
+    shifted = ops.exp(scores - ops.stop_gradient(highest))
     return shifted / ops.sum(shifted, axis=1, keepdims=True)
