@@ -1,0 +1,79 @@
+"""Starting and stopping the embedded server."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+
+from aiohttp import web
+
+from absa_tf.errors import InputError
+from absa_tf.serving.embedded.batching import Batcher
+from absa_tf.serving.embedded.grpc_api import grpc_server
+from absa_tf.serving.embedded.rest_api import rest_application
+from absa_tf.serving.embedded.service import Service
+from absa_tf.serving.embedded.watcher import Watcher
+from absa_tf.serving.engines import Deployment
+
+logger = logging.getLogger(__name__)
+
+DRAIN_SECONDS = 25  # Kubernetes allows 30 by default.
+
+
+def serve(deployment: Deployment, on_ready: Callable[[Deployment], None]) -> None:
+    """Answer until SIGTERM or Ctrl-C, then finish the requests in hand and return."""
+
+    async def until_signalled() -> None:
+        async with running(deployment) as bound:
+            stop = asyncio.Event()
+            for number in (signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            on_ready(bound)
+            await stop.wait()
+            logger.info("finishing the requests in hand")
+
+    asyncio.run(until_signalled())
+
+
+@asynccontextmanager
+async def running(deployment: Deployment) -> AsyncIterator[Deployment]:
+    """Serve within the block. Yields the deployment with the ports it really got."""
+    async with AsyncExitStack() as stack:
+        batcher = Batcher()
+        stack.callback(batcher.close)
+        watcher = Watcher(deployment.folder, batcher)
+        await watcher.start()
+        stack.callback(lambda: watcher.current.model.close())
+        service = Service(deployment.name, watcher, batcher)
+
+        rpc = grpc_server(service)
+        rest = web.AppRunner(
+            rest_application(service),
+            access_log=None,
+            handler_cancellation=True,  # A caller who has left gives up the place in the queue.
+            shutdown_timeout=DRAIN_SECONDS,
+        )
+        await rest.setup()
+        stack.push_async_callback(lambda: asyncio.gather(rpc.stop(DRAIN_SECONDS), rest.cleanup()))
+        try:
+            port = rpc.add_insecure_port(deployment.address(deployment.port))
+        except RuntimeError:
+            raise _cannot_listen(deployment.address(deployment.port), "--port") from None
+        await rpc.start()
+        try:
+            await web.TCPSite(rest, deployment.host, deployment.rest_port).start()
+        except OSError:
+            raise _cannot_listen(deployment.address(deployment.rest_port), "--rest-port") from None
+
+        stack.callback(asyncio.create_task(watcher.watch()).cancel)
+        logger.info("serving version %d", watcher.current.number)
+        yield replace(deployment, port=port, rest_port=rest.addresses[0][1])
+
+
+def _cannot_listen(address: str, option: str) -> InputError:
+    return InputError(
+        f"cannot listen on {address}: the port is taken, or the host is not this machine; "
+        f"choose another with {option} or --host"
+    )

@@ -1,0 +1,54 @@
+"""One exported version, loaded as TF Serving loads it: into a session, then warmed up."""
+
+from pathlib import Path
+from typing import Any
+
+import tensorflow as tf
+import tensorflow_text  # noqa: F401  (registers the text ops)
+from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
+
+from absa_tf.answers import Arrays
+from absa_tf.serving.tensors import read_tensors
+
+WARMUP_FILE = Path("assets.extra", "tf_serving_warmup_requests")
+
+
+class SavedModel:
+    """Unlike `tf.saved_model.load`, a session gives its memory back when it is closed."""
+
+    def __init__(self, folder: Path) -> None:
+        self._session = tf.compat.v1.Session(graph=tf.Graph())
+        try:
+            with self._session.graph.as_default():
+                graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(folder))
+            # Copies, because a part of a message keeps the whole graph's message alive.
+            self.signatures: dict[str, Any] = {
+                name: type(signature).FromString(signature.SerializeToString())
+                for name, signature in graph.signature_def.items()
+                if not name.startswith("__")
+            }
+            self._calls = {name: self._callable(one) for name, one in self.signatures.items()}
+            self._warm_up(folder / WARMUP_FILE)
+        except BaseException:
+            self.close()
+            raise
+
+    def run(self, signature: str, inputs: Arrays) -> Arrays:
+        return self._calls[signature](inputs)
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _callable(self, signature: Any) -> Any:
+        session, tensor = self._session, self._session.graph.get_tensor_by_name
+        feeds = {name: tensor(info.name) for name, info in signature.inputs.items()}
+        fetches = {name: tensor(info.name) for name, info in signature.outputs.items()}
+        return lambda inputs: session.run(fetches, {feeds[name]: inputs[name] for name in feeds})
+
+    def _warm_up(self, path: Path) -> None:
+        if not path.exists():
+            return
+        for record in tf.compat.v1.io.tf_record_iterator(str(path)):
+            request = PredictionLog.FromString(record).predict_log.request
+            signature = request.model_spec.signature_name or "serving_default"
+            self.run(signature, read_tensors(request.inputs))

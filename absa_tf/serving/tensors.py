@@ -1,0 +1,33 @@
+"""Arrays into TF Serving's messages, and back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import tensorflow as tf
+
+from absa_tf.answers import Arrays
+
+_VALUE_FIELDS = {
+    tf.string: "string_val",
+    tf.float32: "float_val",
+    tf.int32: "int_val",
+    tf.int64: "int64_val",
+}
+
+
+def write_tensors(arrays: Arrays, tensors: Any) -> None:
+    """Fill a message's map of tensors.
+
+    Values go in the typed fields, where TF Serving puts them and so where clients look;
+    `tf.make_tensor_proto` would pack them into `tensor_content`.
+    """
+    for name, array in arrays.items():
+        dtype, tensor = tf.as_dtype(array.dtype), tensors[name]
+        tensor.dtype = dtype.as_datatype_enum
+        for size in array.shape:
+            tensor.tensor_shape.dim.add(size=size)
+        getattr(tensor, _VALUE_FIELDS[dtype]).extend(array.ravel().tolist())
+
+
+def read_tensors(tensors: Mapping[str, Any]) -> Arrays:
+    return {name: tf.make_ndarray(tensor) for name, tensor in tensors.items()}
