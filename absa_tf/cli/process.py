@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import io
 import logging
 import os
 import sys
@@ -25,6 +26,8 @@ def command(main: Callable[[Sequence[str] | None], int | None]) -> Command:
 
     @functools.wraps(main)
     def guarded(argv: Sequence[str] | None = None) -> int:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # Results are UTF-8 in every locale.
         logger = logging.getLogger("absa_tf")
         logger.handlers = [logging.StreamHandler(sys.stderr)]
         logger.setLevel(logging.INFO)

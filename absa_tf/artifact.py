@@ -1,0 +1,58 @@
+"""Saving a trained model as a run folder, and opening it again."""
+
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import keras
+
+from absa_tf import run_folder
+from absa_tf.config import Config, dump_config
+from absa_tf.errors import InputError
+from absa_tf.models import AspectModel, Teacher
+from absa_tf.text import Featurizer, Vocabulary
+from absa_tf.text.tokenizer_files import load_tokenizer
+
+_LOOKUPS: dict[str, tuple[str, Any]] = {
+    "vocabulary": (run_folder.VOCABULARY, Vocabulary.load),
+    "teacher_vocabulary": (run_folder.TEACHER_VOCABULARY, Vocabulary.load),
+    "tokenizer": (run_folder.TOKENIZER, load_tokenizer),
+}
+
+
+def save_run(
+    folder: Path,
+    model: AspectModel | Teacher,
+    featurizer: Featurizer,
+    config: Config,
+    metrics: dict[str, Any],
+) -> None:
+    """Fill `folder`, which must not exist yet."""
+    folder.mkdir(parents=True)
+    model.save(folder / run_folder.MODEL)
+    for field, (name, _) in _LOOKUPS.items():
+        if lookup := getattr(featurizer, field):
+            lookup.save(folder / name)
+    (folder / run_folder.CONFIG).write_text(dump_config(config), encoding="utf-8")
+    run_folder.write_json(folder / run_folder.LABELS, model.labels)
+    run_folder.write_json(folder / run_folder.METRICS, metrics)
+    manifest = {
+        "format_version": run_folder.FORMAT_VERSION,
+        "kind": "teacher" if isinstance(model, Teacher) else "aspects",
+        "files": sorted(path.name for path in folder.iterdir()),
+    }
+    run_folder.write_json(folder / run_folder.MANIFEST, manifest)
+
+
+def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any, Featurizer]:
+    """The `AspectModel`, or the `Teacher`, with its lookups."""
+    folder = run_folder.check_run(folder, kind)
+    if not zipfile.is_zipfile(folder / run_folder.MODEL):
+        raise InputError(f"{folder / run_folder.MODEL} is damaged; copy the run again")
+    model = keras.saving.load_model(folder / run_folder.MODEL, compile=False, safe_mode=True)
+    lookups = {
+        field: load(folder / name)
+        for field, (name, load) in _LOOKUPS.items()
+        if (folder / name).exists()
+    }
+    return model, Featurizer(**lookups)

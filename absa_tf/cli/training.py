@@ -1,0 +1,85 @@
+"""The options that `train`, `pretrain` and `tune` share, and the config that they describe."""
+
+import argparse
+import logging
+from pathlib import Path
+from typing import Any
+
+from absa_tf import run_folder
+from absa_tf.cli.reading import add_read_arguments
+from absa_tf.config import PRESETS, Config, DataConfig, load_config, parse_override
+from absa_tf.data import DATASET_NAMES
+from absa_tf.errors import InputError
+from absa_tf.scoring.summary import describe_metrics
+
+logger = logging.getLogger(__name__)
+DEFAULT_PRESET = "encoder-small"
+
+
+def add_common_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--train", nargs="+", metavar="FILE", help="labelled training files")
+    parser.add_argument("--dev", metavar="FILE", help="for choosing (default: cut from training)")
+    parser.add_argument("--test", metavar="FILE", help="scored once, after everything is chosen")
+    parser.add_argument(
+        "--vectors", metavar="FILE_OR_NAME", help="a BiLSTM's word vectors, or glove.840B.300d"
+    )
+    parser.add_argument("--config", type=Path, metavar="FILE", help="YAML that extends a preset")
+    parser.add_argument("--seed", type=int, metavar="N")
+    parser.add_argument(
+        "--set",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change settings, such as train.epochs=2",
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace what --out holds")
+    add_read_arguments(parser)
+
+
+def add_train_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", choices=PRESETS, help=f"a preset (default: {DEFAULT_PRESET})")
+    parser.add_argument("--data", choices=DATASET_NAMES, help="a named data set (default: sample)")
+    parser.add_argument("--teacher", metavar="RUN", help="a run made by pretrain")
+    parser.add_argument("--init", metavar="RUN", help="continue from this trained run")
+    add_common_arguments(parser)
+
+
+def config_from(args: argparse.Namespace, default_preset: str = DEFAULT_PRESET) -> Config:
+    given = {name: value for name, value in vars(args).items() if value is not None}
+    if "model" in given and ("config" in given or "init" in given):
+        raise InputError("--model cannot go with --config or --init, which bring their own model")
+    source = given.get("config") or given.get("model") or default_preset
+    overrides: dict[str, Any] = {}
+    if "init" in given and "config" not in given:
+        # The run's model and recipe, on new data.
+        source = run_folder.check_run(given["init"]) / run_folder.CONFIG
+        overrides["data"] = DataConfig().model_dump()
+    if "data" in given or "train" in given:
+        overrides |= {"data.name": given.get("data"), "data.train": given.get("train", [])}
+        overrides |= {"data.dev": None, "data.test": None}
+    for name in given.keys() & {"dev", "test", "vectors", "teacher", "init"}:
+        overrides[f"data.{name}"] = given[name]
+    if "seed" in given:
+        overrides["seed"] = given["seed"]
+    config = load_config(source, overrides | dict(map(parse_override, args.set)))
+
+    if config.data.vectors and config.model.encoder != "bilstm":
+        logger.warning("--vectors is not used: this model has a pretrained encoder.")
+    if config.data.teacher and not config.model.needs_teacher:
+        logger.warning("--teacher is not used: see model.head and model.capsules.guided.")
+    return config
+
+
+def default_out(args: argparse.Namespace, parent: str = "runs") -> Path:
+    continued = f"{Path(args.init).name}-continued" if args.init else DEFAULT_PRESET
+    return Path(parent, args.model or (args.config.stem if args.config else continued))
+
+
+def describe_run(metrics: dict[str, Any], out: Path) -> str:
+    splits = [
+        f"{name}: {describe_metrics(metrics[name])}\n"
+        for name in ("dev", "test")
+        if name in metrics
+    ]
+    return "\n".join([*splits, f"Saved {out}, with the weights of epoch {metrics['best_epoch']}."])

@@ -1,0 +1,113 @@
+"""From presets, YAML files and `KEY=VALUE` to a checked `Config`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from absa_tf.config.schema import Config, Section
+from absa_tf.errors import InputError
+
+PRESETS = (
+    "iacapsnet",
+    "base-asc",
+    "atn-ag",
+    "atn-af",
+    "encoder-small",
+    "encoder-base",
+    "encoder-multilingual",
+)
+TEACHER_PRESET = "teacher"
+_PRESET_FOLDER = Path(__file__).with_name("presets")
+# Only one aspect of a tweet is marked, and its sentiment is often in another sentence.
+_DATA_DEFAULTS: dict[str | None, dict[str, Any]] = {
+    "twitter": {"model": {"extract": False, "split_sentences": False}}
+}
+
+
+def load_config(source: str | Path, overrides: Mapping[str, Any] | None = None) -> Config:
+    """A preset by name or a YAML file, with dotted keys such as `train.epochs` replaced."""
+    preset, own = _read(source, Path(), ())
+    own = _merge(own, _nest(overrides or {}))
+    data_name = _validate(_merge(preset, own)).data.name
+    return _validate(_merge(_merge(preset, _DATA_DEFAULTS.get(data_name, {})), own))
+
+
+def override(config: Config, overrides: Mapping[str, Any]) -> Config:
+    """A copy of `config` with dotted keys replaced."""
+    return _validate(_merge(config.model_dump(), _nest(overrides)))
+
+
+def dump_config(config: Config) -> str:
+    """YAML with every setting, which `load_config` reads back."""
+    return yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+
+
+def parse_override(assignment: str) -> tuple[str, Any]:
+    key, equals, value = assignment.partition("=")
+    if not equals or not key.strip():
+        raise InputError(f"--set takes KEY=VALUE, such as train.epochs=2; got {assignment!r}")
+    return key.strip(), parse_yaml(value, f"--set {assignment}")
+
+
+def parse_yaml(content: str | bytes, where: str) -> Any:
+    try:
+        return yaml.safe_load(content)
+    except yaml.YAMLError as error:
+        raise InputError(f"{where} is not valid YAML: {error}") from None
+
+
+def _read(source: str | Path, folder: Path, children: tuple[Path, ...]) -> tuple[dict, dict]:
+    """The settings that come from presets, and those from the user's own files."""
+    is_preset = source in (*PRESETS, TEACHER_PRESET)
+    path = (_PRESET_FOLDER / f"{source}.yaml" if is_preset else folder / source).resolve()
+    if not path.is_file():
+        raise InputError(f"{source} is neither a config file nor a preset ({', '.join(PRESETS)})")
+    if path in children:
+        raise InputError(f"{path} extends itself; make the chain end at a preset")
+    settings = parse_yaml(path.read_bytes(), str(path)) or {}
+    if not isinstance(settings, dict):
+        raise InputError(f"{path} must hold keys and values, such as `extends: base-asc`")
+    parent = settings.pop("extends", None)
+    preset, own = _read(str(parent), path.parent, (*children, path)) if parent else ({}, {})
+    if is_preset:
+        return _merge(preset, _nest(settings)), own
+    return preset, _merge(own, _nest(settings))
+
+
+def _nest(dotted: Mapping[str, Any]) -> dict[str, Any]:
+    nested: dict[str, Any] = {}
+    for key, value in dotted.items():
+        for part in reversed(str(key).split(".")):
+            value = {part: value}
+        nested = _merge(nested, value)
+    return nested
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        both_nest = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = _merge(merged[key], value) if both_nest else value
+    return merged
+
+
+def _validate(settings: dict[str, Any]) -> Config:
+    try:
+        return Config.model_validate(settings)
+    except ValidationError as error:
+        raise InputError("\n".join(map(_describe, error.errors()))) from None
+
+
+def _describe(problem: Any) -> str:
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "value_error":
+        return f"{key}: {problem['ctx']['error']}"
+    if problem["type"] != "extra_forbidden":
+        return f"{key}: {problem['msg']}; got {problem['input']!r}"
+    section: Section = Config()
+    for part in problem["loc"][:-1]:
+        section = getattr(section, part)
+    return f"{key} is not a setting; choose from {', '.join(type(section).model_fields)}"

@@ -1,0 +1,9 @@
+# Zhao et al. 2020, section 2.3: a BiLSTM with position embeddings and bilinear attention.
+model:
+  encoder: bilstm
+  head: attention
+  bilstm: {word_dropout: 0.05}
+train:
+  epochs: 15
+  ema: 0.99
+  l2: 1.0e-5

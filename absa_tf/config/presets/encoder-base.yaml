@@ -1,0 +1,8 @@
+# The most accurate English preset.
+extends: encoder-small
+model:
+  transformer: {name: FacebookAI/roberta-base}
+train:
+  epochs: 6
+  encoder_learning_rate: 6.0e-5
+  layer_decay: 0.92

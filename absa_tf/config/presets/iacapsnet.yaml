@@ -1,0 +1,6 @@
+# Du et al. 2019: two BiLSTMs, primary capsules, interactive attention and EM routing.
+extends: base-asc
+model:
+  head: capsules
+  dropout: 0.3
+  bilstm: {aspect_encoder: true}

@@ -1,0 +1,162 @@
+"""Every setting, with its meaning and its range.
+
+Saved runs hold these keys: a new key's default must leave older runs' answers unchanged.
+"""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+Count = Annotated[int, Field(ge=1)]
+Positive = Annotated[float, Field(gt=0)]
+Weight = Annotated[float, Field(ge=0)]
+Fraction = Annotated[float, Field(ge=0, lt=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Metric = Literal["accuracy", "macro_f1", "extraction_f1", "end_to_end_f1"]
+OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+
+class DataConfig(Section):
+    name: str | None = None
+    """A named data set. With neither this nor `train`, the bundled sample."""
+    train: Annotated[tuple[str, ...], OneOrMany] = ()
+    dev: str | None = None
+    test: str | None = None
+    dev_fraction: Annotated[float, Field(gt=0, lt=1)] = 0.1
+    """The share of training texts held out when there is no dev file."""
+    split_seed: Seed = 0
+    """Apart from `seed`, so that runs with different seeds share one dev set."""
+    train_fraction: Annotated[float, Field(gt=0, le=1)] = 1.0
+    """The share of the remaining training texts that is used."""
+    vectors: str | None = None
+    common_words: Annotated[int, Field(ge=0)] = 50_000
+    """How many of the vectors' commonest words join the training words in the vocabulary."""
+    teacher: str | None = None
+    init: str | None = None
+    """A trained run to continue from."""
+
+
+class BiLSTMConfig(Section):
+    units: Count = 300
+    """In each direction."""
+    embedding_dim: Count = 100
+    """Of learned embeddings; given vectors bring their own size and stay fixed."""
+    position_dim: Count = 100
+    dropout: Fraction = 0.5
+    """On the word vectors."""
+    word_dropout: Fraction = 0.0
+    """The share of training words shown as unknown."""
+    aspect_encoder: bool = False
+    """Whether the capsule head reads the aspect through a BiLSTM of its own."""
+
+
+class TransformerConfig(Section):
+    name: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """A Hugging Face name or a local folder."""
+    dropout: Fraction = 0.1
+    train_embeddings: bool = False
+
+
+class CapsuleConfig(Section):
+    routing: Literal["em", "cosine"] = "em"
+    iterations: Count = 2
+    attention: bool = True
+    guided: bool = False
+    """Whether the teacher guides the interactive attention."""
+    types: Count = 16
+    pose_dim: Literal[4, 9, 16, 25, 36, 64] = 16
+    kernel_size: Count = 1
+    key_dim: Count = 300
+    inverse_temperature: Positive = 0.05
+    learn_temperature: bool = True
+    variance_floor: Positive = 0.1
+    loss: Literal["spread", "cross_entropy"] = "spread"
+    margin: Positive = 0.9
+
+
+class TransferConfig(Section):
+    guidance_weight: Weight = 0.4
+    normalization: Literal["sum", "softmax"] = "sum"
+    decay: Literal["linear", "exponential"] = "linear"
+
+
+class ModelConfig(Section):
+    encoder: Literal["bilstm", "transformer"] = "bilstm"
+    head: Literal["attention", "guided", "fused", "capsules"] = "attention"
+    extract: bool = False
+    """Whether the model also learns to find aspects."""
+    split_sentences: bool = True
+    """Whether an aspect is read in its own sentence, or in the whole text."""
+    dropout: Fraction = 0.5
+    """Before the classifier, or before the primary capsules."""
+    distance_bias: bool = False
+    """Whether attention has a learned bias for each distance from the aspect."""
+    classify_aspect: bool = False
+    """Whether the attention heads' classifier also sees the aspect's mean vector."""
+    bilstm: BiLSTMConfig = BiLSTMConfig()
+    transformer: TransformerConfig = TransformerConfig()
+    capsules: CapsuleConfig = CapsuleConfig()
+    transfer: TransferConfig = TransferConfig()
+
+    @property
+    def is_guided(self) -> bool:
+        return self.head == "guided" or (self.head == "capsules" and self.capsules.guided)
+
+    @property
+    def needs_teacher(self) -> bool:
+        return self.is_guided or self.head == "fused"
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        if self.extract and self.encoder == "bilstm":
+            raise ValueError("a BiLSTM must be told its aspect; to extract, use an encoder preset")
+        if self.head == "capsules" and self.capsules.guided and not self.capsules.attention:
+            raise ValueError("capsules.guided needs capsules.attention to be true")
+        return self
+
+
+class TrainConfig(Section):
+    epochs: Count = 15
+    patience: Count = 5
+    """Epochs without a better dev score before training stops."""
+    monitor: Annotated[tuple[Metric, ...], Field(min_length=1), OneOrMany] = (
+        "accuracy",
+        "macro_f1",
+    )
+    """The dev score is the mean of these, of those that the model has."""
+    batch_size: Count = 32
+    """Sentences in a step, over all replicas; each brings all of its aspects."""
+    optimizer: Literal["adam", "sgd"] = "adam"
+    """`sgd` has momentum 0.9."""
+    learning_rate: Positive = 1e-3
+    encoder_learning_rate: Positive = 1e-4
+    """Of a transformer's top layer."""
+    layer_decay: Annotated[float, Field(gt=0, le=1)] = 1.0
+    """Each lower transformer layer's rate is this share of the one above."""
+    schedule: Literal["constant", "linear"] = "constant"
+    warmup: Fraction = 0.0
+    """The share of all steps over which the rate rises."""
+    clip_norm: Positive | None = 5.0
+    l2: Weight = 0.0
+    """On the head's matrices."""
+    ema: Fraction = 0.0
+    """Decay of the running average of the weights that is scored and saved; 0 is off."""
+    tag_weight: Weight = 1.0
+    augment: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """The share of sentences joined, each epoch, to a training sentence of another polarity."""
+    precision: Literal["float32", "mixed_bfloat16"] = "float32"
+    track_test: bool = False
+    """Also log the test score of each epoch, as the papers do. Nothing is chosen by it."""
+
+
+class Config(Section):
+    seed: Seed = 0
+    data: DataConfig = DataConfig()
+    model: ModelConfig = ModelConfig()
+    train: TrainConfig = TrainConfig()

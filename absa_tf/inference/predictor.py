@@ -1,0 +1,35 @@
+"""A trained model in this process."""
+
+from pathlib import Path
+from typing import Self
+
+from absa_tf.answers import Arrays, SignatureAnalyzer
+from absa_tf.artifact import load_run
+from absa_tf.inference.graph import InferenceGraph
+from absa_tf.models import AspectModel
+from absa_tf.text import Featurizer
+
+
+class Predictor(SignatureAnalyzer):
+    """What `absa_tf.load` returns. It runs the same functions that `export` saves."""
+
+    def __init__(self, model: AspectModel, featurizer: Featurizer) -> None:
+        self.model = model
+        self.graph = InferenceGraph(model, featurizer)
+        self._labels = model.labels
+
+    @classmethod
+    def load(cls, run: str | Path) -> Self:
+        return cls(*load_run(run))
+
+    @property
+    def labels(self) -> list[str]:
+        return self._labels
+
+    @property
+    def extracts(self) -> bool:
+        return self.model.settings.extract
+
+    def run_signature(self, name: str, inputs: Arrays) -> Arrays:
+        outputs = self.graph.signatures[name](**inputs)
+        return {key: value.numpy() for key, value in outputs.items()}

@@ -1,0 +1,83 @@
+"""Turning a request's rows into ranges of words, or into the reason why a row has none."""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from absa_tf.answers import OK
+from absa_tf.records import MAX_TEXT_CHARACTERS
+from absa_tf.text import MAX_PASSAGE_WORDS, Words, flat, split_words
+from absa_tf.text.terms import find_terms
+
+
+class Texts(NamedTuple):
+    """Texts that are safe to process: a refused one has become empty."""
+
+    text: tf.Tensor
+    words: Words
+    status: tf.Tensor
+
+
+class Targets(NamedTuple):
+    """For each row: its status, its span in code points, and the words that the span touches."""
+
+    status: tf.Tensor
+    start: tf.Tensor
+    end: tf.Tensor
+    first: tf.Tensor
+    stop: tf.Tensor
+
+
+def accept_texts(text: tf.Tensor, name: str = "text") -> Texts:
+    is_valid = tf.equal(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8"), text)
+    is_short = tf.strings.length(text, unit="UTF8_CHAR") <= MAX_TEXT_CHARACTERS
+    text = tf.where(is_valid & is_short, text, "")
+    words = split_words(text)
+    status = _refuse(
+        tf.fill(tf.shape(text), OK),
+        (~is_valid, f"{name} is not valid UTF-8"),
+        (~is_short, f"{name} is longer than {MAX_TEXT_CHARACTERS:,} characters"),
+        (tf.equal(words.row_words[1:], words.row_words[:-1]), f"{name} is empty"),
+    )
+    return Texts(text, words, status)
+
+
+def locate_terms(texts: Texts, row: tf.Tensor, aspect: tf.Tensor) -> Targets:
+    terms = accept_texts(aspect, "aspect")
+    status = _refuse(
+        flat.take(texts.status, row),
+        (tf.not_equal(terms.status, OK), terms.status),
+        _too_long(terms.words.row_words[1:] - terms.words.row_words[:-1]),
+    )
+    words = split_words(tf.where(tf.equal(status, OK), terms.text, ""))
+    first, stop = find_terms(texts.words, row, words)
+    status = _refuse(status, (first >= stop, "aspect is not in the text as whole words"))
+    starts, ends = texts.words.offsets()
+    start = flat.take(tf.pad(starts, [[0, 1]]), first)
+    return Targets(status, start, flat.take(tf.pad(ends, [[1, 0]]), stop), first, stop)
+
+
+def locate_spans(texts: Texts, row: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> Targets:
+    characters = texts.words.row_characters
+    length = tf.cast(flat.take(characters[1:] - characters[:-1], row), tf.int64)
+    is_inside = (start >= 0) & (start < end) & (end <= length)
+    start, end = (tf.cast(at * tf.cast(is_inside, tf.int64), tf.int32) for at in (start, end))
+    first, stop = texts.words.covering(row, start, end)
+    status = _refuse(
+        flat.take(texts.status, row),
+        (~is_inside, "span needs 0 <= start < end <= the text's length in code points"),
+        (first >= stop, "span holds no word"),
+        _too_long(stop - first),
+    )
+    return Targets(status, start, end, first, stop)
+
+
+def _too_long(word_count: tf.Tensor) -> tuple[tf.Tensor, str]:
+    return word_count > MAX_PASSAGE_WORDS, f"aspect is longer than {MAX_PASSAGE_WORDS} words"
+
+
+def _refuse(status: tf.Tensor, *checks: tuple[tf.Tensor, str | tf.Tensor]) -> tf.Tensor:
+    """Give each row that is still fine the first reason that applies to it."""
+    for fails, reason in checks:
+        status = tf.where(fails & tf.equal(status, OK), reason, status)
+    return status

@@ -1,0 +1,149 @@
+"""From an aspect's word vectors to its polarity."""
+
+from typing import Any, NamedTuple
+
+import keras
+import tensorflow as tf
+
+from absa_tf import layers
+from absa_tf.config import ModelConfig
+from absa_tf.layers.masking import divide_by_sum, masked_mean, masked_softmax, weighted_sum
+from absa_tf.models.configured import built
+
+_BIASED_DISTANCES = 24
+
+
+class Reading(NamedTuple):
+    """What a head is given, with a row for each aspect."""
+
+    context: tf.Tensor
+    mask: tf.Tensor
+    aspect_mask: tf.Tensor
+    """True at the aspect's words in `context`."""
+
+
+class Verdict(NamedTuple):
+    """What a head gives, in float32."""
+
+    logits: tf.Tensor
+    """`(aspects, labels)`."""
+    attention: tf.Tensor
+    """`(aspects, words)`: the head's own attention, which a teacher may guide."""
+    evidence: tf.Tensor
+    """`(aspects, words)`, summing to 1: the explanation."""
+
+
+class Head(keras.layers.Layer):
+    def __init__(self, config: ModelConfig, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.dropout = keras.layers.Dropout(config.dropout)
+        self.distance = None
+        if config.distance_bias:
+            table = layers.AspectPositionEmbedding(1, _BIASED_DISTANCES, dtype="float32")
+            self.distance = built(table, (None, None))
+            # A scalar moves little in a short fine-tuning, so it starts out favouring near words.
+            table.embeddings.assign(-0.1 * tf.range(_BIASED_DISTANCES + 1.0)[:, None])
+
+    def distance_bias(self, reading: Reading) -> tf.Tensor | None:
+        return None if self.distance is None else self.distance(reading.aspect_mask)[..., 0]
+
+
+class AttentionHead(Head):
+    """ATN's base model (Zhao et al. 2020, eq. 5-8), with attention fusion if it is configured."""
+
+    def __init__(self, config: ModelConfig, dim: int, classes: int, **kwargs: Any) -> None:
+        super().__init__(config, **kwargs)
+        # A pretrained encoder's states are large enough to saturate the softmax from the start.
+        self.query_scale = dim**-0.5 if config.encoder == "transformer" else 1.0
+        self.classify_aspect = config.classify_aspect
+        self.attention = built(layers.BilinearAttention(), (None, None, dim), (None, dim))
+        self.fusion = None
+        if config.head == "fused":
+            self.fusion = built(layers.AttentionFusion(config.transfer.normalization), (None, None))
+        inputs = 2 * dim if config.classify_aspect else dim
+        self.classifier = built(keras.layers.Dense(classes, dtype="float32"), (None, inputs))
+        self.built = True
+
+    @property
+    def label_layer(self) -> keras.layers.Layer:
+        return self.classifier
+
+    def call(
+        self, reading: Reading, teacher_attention: tf.Tensor | None = None, training: bool = False
+    ) -> Verdict:
+        aspect = masked_mean(reading.context, reading.aspect_mask)
+        attention = weights = self.attention(
+            reading.context,
+            aspect * self.query_scale,
+            mask=reading.mask,
+            bias=self.distance_bias(reading),
+        )
+        if self.fusion is not None:
+            weights = self.fusion(attention, teacher_attention, mask=reading.mask)
+        summary = weighted_sum(reading.context, weights)
+        if self.classify_aspect:
+            summary = tf.concat([aspect, summary], -1)
+        logits = self.classifier(self.dropout(summary, training=training))
+        return Verdict(logits, attention, weights)
+
+
+class CapsuleHead(Head):
+    """IACapsNet (Du et al. 2019, sections 3.3-3.4)."""
+
+    def __init__(self, config: ModelConfig, dim: int, classes: int, **kwargs: Any) -> None:
+        super().__init__(config, **kwargs)
+        options, words = config.capsules, (None, None, dim)
+        primary = layers.PrimaryCapsules(options.types, options.pose_dim, options.kernel_size)
+        self.primary = built(primary, words)
+        self.attention = None
+        if options.attention:
+            self.attention = built(layers.InteractiveAttention(options.key_dim), words, words)
+        self.routing: keras.layers.Layer = layers.CosineRouting(classes, options.iterations)
+        if options.routing == "em":
+            self.routing = layers.EMRouting(
+                classes,
+                options.iterations,
+                options.inverse_temperature,
+                options.learn_temperature,
+                options.variance_floor,
+            )
+        capsules = (None, None, options.types)
+        self.routing.build((*capsules, options.pose_dim), capsules)
+        self.built = True
+
+    @property
+    def label_layer(self) -> keras.layers.Layer:
+        return self.routing
+
+    def call(
+        self, reading: Reading, aspect: tf.Tensor, aspect_count: tf.Tensor, training: bool = False
+    ) -> Verdict:
+        sides = (reading.context, aspect)
+        masks = (reading.mask, tf.sequence_mask(aspect_count, tf.shape(aspect)[1]))
+        bias = self.distance_bias(reading)
+        if self.attention is not None:
+            weights = self.attention(
+                *sides, context_mask=masks[0], aspect_mask=masks[1], context_bias=bias
+            )
+        else:
+            # Even weights keep the routed mass on the scale that it has with attention.
+            weights = [divide_by_sum(tf.cast(mask, tf.float32)) for mask in masks]
+            if bias is not None:
+                weights[0] = masked_softmax(bias, reading.mask)
+
+        # Each side has its own dropout noise for all of its words: drawing one a word is slow.
+        capsules = [
+            self.primary(
+                side * self.dropout(tf.ones_like(side[:, :1]), training=training), mask=mask
+            )
+            for side, mask in zip(sides, masks, strict=True)
+        ]
+        poses, activations = (tf.concat(parts, 1) for parts in zip(*capsules, strict=True))
+        routed = self.routing(poses, activations, attention=tf.concat(list(weights), 1))
+
+        # The paper's Figure 2: what each word of the sentence sent to the winning capsule.
+        winner = tf.one_hot(tf.argmax(routed.logits, -1), routed.logits.shape[-1])
+        sent = routed.coupling[:, : tf.shape(reading.context)[1]] * winner[:, None]
+        return Verdict(
+            routed.logits, weights[0], divide_by_sum(tf.reduce_sum(sent, -1) + 1e-10 * weights[0])
+        )

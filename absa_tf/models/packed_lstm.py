@@ -1,0 +1,136 @@
+"""The fast BiLSTM: real words only, and everything but the recurrence in large products.
+
+It computes what `keras.layers.Bidirectional(LSTM)` does, from weights in the same layout.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+
+class PackedBiLSTM(keras.layers.Layer):
+    """Takes the input as parts, each `(rows, words, dim)`, so a fixed part costs no gradient."""
+
+    def __init__(self, input_dims: Sequence[int], units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.units = units
+        limit = (6 / (sum(input_dims) + 4 * units)) ** 0.5  # Glorot's, for the parts together.
+        self.kernels = [
+            self.add_weight((dim, 4 * units), keras.initializers.RandomUniform(-limit, limit))
+            for _ in range(2)
+            for dim in input_dims
+        ]
+        self.recurrent_kernels = [self.add_weight((units, 4 * units)) for _ in range(2)]
+        self.biases = [self.add_weight((4 * units,), _open_forget_gate) for _ in range(2)]
+        self.built = True
+
+    def call(self, parts: list[tf.Tensor], lengths: tf.Tensor, training: bool = False) -> tf.Tensor:
+        """`(rows, words, 2 * units)`, zero at padding."""
+        rows, width = tf.shape(parts[0])[0], tf.shape(parts[0])[1]
+        # Step by step with the longest rows first, so the rows still running are always a prefix.
+        ordered, order = tf.math.top_k(lengths, rows)
+        is_running = tf.range(ordered[0])[:, None] < ordered  # (steps, rows)
+        sizes = tf.reduce_sum(tf.cast(is_running, tf.int32), axis=1)
+        step, rank = tf.unstack(tf.cast(tf.where(is_running), tf.int32), 2, axis=1)
+        row = tf.gather(order, rank)
+        columns = (step, tf.gather(ordered, rank) - 1 - step)
+
+        outputs = []
+        for side, column in enumerate(columns):
+            index = row * width + column
+            kernels = self.kernels[side * len(parts) : (side + 1) * len(parts)]
+            products = [
+                tf.gather(tf.reshape(part, [-1, part.shape[-1]]), index) @ kernel
+                for part, kernel in zip(parts, kernels, strict=True)
+            ]
+            inputs = sum(products[1:], tf.nn.bias_add(products[0], self.biases[side]))
+            recurrent = tf.convert_to_tensor(self.recurrent_kernels[side])
+            states = _recur(inputs, recurrent, sizes, training)
+            outputs.append(tf.math.unsorted_segment_sum(states, index, rows * width))
+        return tf.reshape(tf.concat(outputs, -1), [rows, width, 2 * self.units])
+
+
+def _open_forget_gate(shape: tuple[int], dtype: str) -> tf.Tensor:
+    return tf.repeat(tf.constant([0, 1, 0, 0], dtype), shape[0] // 4)
+
+
+def _recur(inputs: tf.Tensor, recurrent: tf.Tensor, sizes: tf.Tensor, training: bool) -> tf.Tensor:
+    """States for `inputs`, `(words, 4 * units)`, of which step `t` takes the next `sizes[t]`."""
+    if not training:
+        return _forward(inputs, recurrent, sizes, keep=1)[0].concat()
+
+    # Automatic differentiation would add up the recurrent matrix's gradient step by step.
+    @tf.custom_gradient
+    def differentiable(inputs: tf.Tensor, recurrent: tf.Tensor) -> tuple[tf.Tensor, Callable]:
+        states, earlier_states, *kept = _forward(inputs, recurrent, sizes, keep=8)
+
+        def gradient(d_states: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            d_inputs = _backward(tf.convert_to_tensor(d_states), recurrent, sizes, kept)
+            return d_inputs, tf.matmul(earlier_states.concat(), d_inputs, transpose_a=True)
+
+        return states.concat(), gradient
+
+    return differentiable(inputs, recurrent)
+
+
+def _by_step(like: tf.Tensor, sizes: tf.Tensor, width: int) -> tf.TensorArray:
+    return tf.TensorArray(
+        like.dtype, tf.size(sizes), infer_shape=False, element_shape=[None, width]
+    )
+
+
+def _forward(
+    inputs: tf.Tensor, recurrent: tf.Tensor, sizes: tf.Tensor, keep: int
+) -> list[tf.TensorArray]:
+    """The first `keep` of each step's values: the state, then what the gradient needs."""
+    units = recurrent.shape[0]
+    starts = tf.cumsum(sizes, exclusive=True)
+
+    def step(t: tf.Tensor, state: tf.Tensor, cell: tf.Tensor, arrays: list) -> tuple:
+        size, start = sizes[t], starts[t]
+        earlier_state, earlier_cell = state[:size], cell[:size]
+        gates = inputs[start : start + size] + earlier_state @ recurrent
+        admit, forget, new, emit = tf.split(gates, 4, axis=1)
+        admit, forget, emit = tf.sigmoid(admit), tf.sigmoid(forget), tf.sigmoid(emit)
+        new = tf.tanh(new)
+        cell = forget * earlier_cell + admit * new
+        squashed = tf.tanh(cell)
+        state = emit * squashed
+        values = (state, earlier_state, earlier_cell, admit, forget, new, emit, squashed)
+        return t + 1, state, cell, [array.write(t, values[i]) for i, array in enumerate(arrays)]
+
+    zeros = tf.zeros([sizes[0], units], inputs.dtype)
+    arrays = [_by_step(inputs, sizes, units) for _ in range(keep)]
+    return tf.while_loop(lambda t, *_: t < tf.size(sizes), step, (0, zeros, zeros, arrays))[-1]
+
+
+def _backward(
+    d_states: tf.Tensor, recurrent: tf.Tensor, sizes: tf.Tensor, kept: list[tf.TensorArray]
+) -> tf.Tensor:
+    units = recurrent.shape[0]
+    starts = tf.cumsum(sizes, exclusive=True)
+    transposed = tf.transpose(recurrent)
+    through_sigmoid, through_tanh = tf.raw_ops.SigmoidGrad, tf.raw_ops.TanhGrad
+
+    def step(t: tf.Tensor, d_state: tf.Tensor, d_cell: tf.Tensor, d_inputs: Any) -> tuple:
+        earlier_cell, admit, forget, new, emit, squashed = (array.read(t) for array in kept)
+        size, start = sizes[t], starts[t]
+        ending_here = [[0, size - tf.shape(d_state)[0]], [0, 0]]
+        d_state = tf.pad(d_state, ending_here) + d_states[start : start + size]
+        d_cell = tf.pad(d_cell, ending_here) + through_tanh(y=squashed, dy=d_state * emit)
+        d_gates = tf.concat(
+            [
+                through_sigmoid(y=admit, dy=d_cell * new),
+                through_sigmoid(y=forget, dy=d_cell * earlier_cell),
+                through_tanh(y=new, dy=d_cell * admit),
+                through_sigmoid(y=emit, dy=d_state * squashed),
+            ],
+            axis=1,
+        )
+        return t - 1, d_gates @ transposed, d_cell * forget, d_inputs.write(t, d_gates)
+
+    zeros = tf.zeros([sizes[-1], units], d_states.dtype)
+    start = (tf.size(sizes) - 1, zeros, zeros, _by_step(d_states, sizes, 4 * units))
+    return tf.while_loop(lambda t, *_: t >= 0, step, start)[-1].concat()

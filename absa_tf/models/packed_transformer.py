@@ -1,0 +1,117 @@
+"""The fast transformer: dense layers on real pieces only, and one product for query, key and value.
+
+It computes what keras-hub's BERT, RoBERTa and XLM-R backbones do; `pretrained.py` fills it.
+"""
+
+from typing import Any, NamedTuple
+
+import keras
+import tensorflow as tf
+
+from absa_tf.models.configured import Sizes
+
+
+class Layout(NamedTuple):
+    """Indices between the packed `(pieces, ...)` form and attention's padded one."""
+
+    to_heads: list[tf.Tensor]
+    """For query, key and value: `(passages, heads, width)`."""
+    from_heads: tf.Tensor
+    """`(pieces, heads)`."""
+    padding_bias: tf.Tensor
+    """`(passages, 1, 1, width)`."""
+
+
+class Affine(keras.layers.Layer):
+    def __init__(self, inputs: int, outputs: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.kernel = self.add_weight((inputs, outputs), "zeros", name="kernel")
+        self.bias = self.add_weight((outputs,), "zeros", name="bias")
+        self.built = True
+
+    def call(self, rows: tf.Tensor) -> tf.Tensor:
+        return tf.nn.bias_add(tf.matmul(rows, self.kernel), self.bias)
+
+
+class Normalization(keras.layers.Layer):
+    def __init__(self, sizes: Sizes, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.epsilon = sizes["epsilon"]
+        self.gamma = self.add_weight((sizes["hidden_dim"],), "ones", autocast=False, name="gamma")
+        self.beta = self.add_weight((sizes["hidden_dim"],), "zeros", autocast=False, name="beta")
+        self.built = True
+
+    def call(self, rows: tf.Tensor) -> tf.Tensor:
+        rows = tf.cast(rows, tf.float32)
+        centred = rows - tf.reduce_mean(rows, -1, keepdims=True)
+        variance = tf.reduce_mean(tf.square(centred), -1, keepdims=True)
+        scaled = centred * tf.math.rsqrt(variance + self.epsilon) * self.gamma
+        return tf.cast(tf.nn.bias_add(scaled, self.beta), self.compute_dtype)
+
+
+class Block(keras.layers.Layer):
+    def __init__(self, sizes: Sizes, dropout: float, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.dim, inner = sizes["hidden_dim"], sizes["intermediate_dim"]
+        self.head_dim = self.dim // sizes["num_heads"]
+        self.query_key_value = Affine(self.dim, 3 * self.dim)
+        self.attention_output = Affine(self.dim, self.dim)
+        self.attention_norm = Normalization(sizes)
+        self.expand = Affine(self.dim, inner)
+        self.contract = Affine(inner, self.dim)
+        self.output_norm = Normalization(sizes)
+        self.dropout = keras.layers.Dropout(dropout)
+        self.built = True
+
+    def call(self, rows: tf.Tensor, layout: Layout, training: bool = False) -> tf.Tensor:
+        by_head = tf.reshape(self.query_key_value(rows), [-1, self.head_dim])
+        # One gather both pads and transposes.
+        query, key, value = (tf.gather(by_head, index) for index in layout.to_heads)
+        scores = tf.matmul(query, key, transpose_b=True) * self.head_dim**-0.5
+        weights = self.dropout(tf.nn.softmax(scores + layout.padding_bias), training=training)
+        attended = tf.gather(tf.reshape(weights @ value, [-1, self.head_dim]), layout.from_heads)
+        attended = self.attention_output(tf.reshape(attended, [-1, self.dim]))
+        rows = self.attention_norm(self.dropout(attended, training=training) + rows)
+        changed = self.contract(tf.nn.gelu(self.expand(rows)))
+        return self.output_norm(self.dropout(changed, training=training) + rows)
+
+
+class PackedTransformer(keras.layers.Layer):
+    """`sizes` has `vocabulary_size`, `positions`, `num_layers`, `num_heads`, `hidden_dim`,
+    `intermediate_dim` and `epsilon`."""
+
+    def __init__(self, sizes: Sizes, dropout: float, train_embeddings: bool, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.heads, dim = sizes["num_heads"], sizes["hidden_dim"]
+        table = {"initializer": "zeros", "trainable": train_embeddings, "autocast": False}
+        self.pieces = self.add_weight((sizes["vocabulary_size"], dim), name="pieces", **table)
+        self.positions = self.add_weight((sizes["positions"], dim), name="positions", **table)
+        self.norm = Normalization(sizes)
+        self.dropout = keras.layers.Dropout(dropout)
+        self.blocks = [Block(sizes, dropout) for _ in range(sizes["num_layers"])]
+        self.built = True
+
+    def call(self, ids: tf.Tensor, counts: tf.Tensor, training: bool = False) -> tf.Tensor:
+        """`(passages, width, dim)` for `ids`, `(passages, width)`; padding repeats a real state."""
+        width = tf.shape(ids)[1]
+        column = tf.range(width)
+        is_real = column < counts[:, None]
+        real = tf.cast(tf.where(is_real), tf.int32)
+        passage, position = tf.unstack(real, 2, axis=1)
+        packed = tf.cumsum(counts, exclusive=True)[:, None] + tf.where(is_real, column, 0)
+
+        head = tf.range(self.heads)
+        queries = packed[:, None, :] * (3 * self.heads) + head[:, None]
+        layout = Layout(
+            to_heads=[queries, queries + self.heads, queries + 2 * self.heads],
+            from_heads=(passage[:, None] * self.heads + head) * width + position[:, None],
+            padding_bias=tf.cast(tf.where(is_real, 0.0, -1e9), self.compute_dtype)[:, None, None],
+        )
+        # Only a passage of gibberish outruns the position table.
+        position = tf.minimum(position, self.positions.shape[0] - 1)
+        rows = tf.gather(self.pieces.value, tf.gather_nd(ids, real))
+        rows += tf.gather(self.positions.value, position)
+        rows = self.dropout(self.norm(rows), training=training)
+        for block in self.blocks:
+            rows = block(rows, layout, training=training)
+        return tf.gather(rows, packed)

@@ -1,0 +1,40 @@
+"""ATN's document-level sentiment model, whose attention the aspect models learn from."""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from absa_tf.config import ModelConfig
+from absa_tf.layers import BilinearAttention
+from absa_tf.layers.masking import masked_mean, weighted_sum
+from absa_tf.models.configured import ConfiguredModel, Sizes, built
+from absa_tf.models.packed_lstm import PackedBiLSTM
+from absa_tf.models.word_embedding import WordEmbedding
+from absa_tf.text import Features
+
+
+@keras.saving.register_keras_serializable(package="absa_tf")
+class Teacher(ConfiguredModel):
+    """A BiLSTM with attention queried by its mean state (Zhao et al. 2020, eq. 1-3)."""
+
+    def __init__(
+        self, settings: ModelConfig | dict, labels: list[str], sizes: Sizes, **kwargs: Any
+    ) -> None:
+        super().__init__(settings, labels, sizes, **kwargs)
+        dim = 2 * self.settings.bilstm.units
+        self.embedding = WordEmbedding(self.settings.bilstm, sizes)
+        self.lstm = PackedBiLSTM([self.embedding.dim], self.settings.bilstm.units)
+        self.attention = built(BilinearAttention(), (None, None, dim), (None, dim))
+        self.dropout = keras.layers.Dropout(self.settings.dropout)
+        self.classifier = built(keras.layers.Dense(len(labels), dtype="float32"), (None, dim))
+        self.built = True
+
+    def call(self, features: Features, training: bool = False) -> dict[str, tf.Tensor]:
+        """`logits` `(texts, labels)` and `attention` `(texts, words)`."""
+        vectors = self.embedding(features["word_ids"], training=training)
+        states = self.lstm([vectors], features["word_count"], training=training)
+        mask = tf.sequence_mask(features["word_count"], tf.shape(states)[1])
+        attention = self.attention(states, masked_mean(states, mask), mask=mask)
+        summary = self.dropout(weighted_sum(states, attention), training=training)
+        return {"logits": self.classifier(summary), "attention": attention}

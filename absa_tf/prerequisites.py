@@ -1,0 +1,26 @@
+"""Checks of what a config refers to, quick enough to come before TensorFlow is imported."""
+
+from absa_tf import run_folder
+from absa_tf.config import Config
+from absa_tf.errors import InputError
+
+
+def check_prerequisites(config: Config, is_teacher: bool = False) -> None:
+    data, model = config.data, config.model
+    if is_teacher and (model.encoder != "bilstm" or model.head != "attention" or data.init):
+        raise InputError(
+            "the teacher is a new BiLSTM with attention; remove the setting that differs"
+        )
+    carries_teacher = False
+    if data.init:
+        carries_teacher = (
+            run_folder.run_config(run_folder.check_run(data.init)).model.head == "fused"
+        )
+    if data.teacher:
+        run_folder.check_run(data.teacher, "teacher")
+    elif model.needs_teacher and not carries_teacher:
+        raise InputError(
+            "this model learns from a document-level teacher. Make one from reviews with a label "
+            "or a rating:\n  absa-tf pretrain --train reviews.csv --vectors VECTORS --out "
+            "runs/teacher\nthen add --teacher runs/teacher"
+        )

@@ -1,0 +1,76 @@
+"""The files of a run, and what can be read from them without TensorFlow."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+from absa_tf.config import Config, load_config
+from absa_tf.errors import InputError
+
+FORMAT_VERSION = 1
+
+MANIFEST = "run.json"
+CONFIG = "config.yaml"
+LABELS = "labels.json"
+METRICS = "metrics.json"
+MODEL = "model.keras"
+VOCABULARY = "vocabulary.json"
+TEACHER_VOCABULARY = "teacher_vocabulary.json"
+TOKENIZER = "pieces.json"
+
+Kind = Literal["aspects", "teacher"]
+_WRONG_KIND = {
+    "aspects": "is a document-level teacher: it only serves as `train --teacher`",
+    "teacher": "is not a teacher: make one with `absa-tf pretrain --train DOCUMENTS --out RUN`",
+}
+
+
+def check_run(folder: str | Path, kind: Kind = "aspects") -> Path:
+    """`folder`, if it is a whole run of that kind in a format that this version reads."""
+    folder = Path(folder)
+    if not (folder / MANIFEST).is_file():
+        if unfinished_folder(folder).is_dir():
+            raise InputError(f"{folder} is not finished; repeat its train command to resume it")
+        raise InputError(f"{folder} is not a run (no {MANIFEST}); give a folder that train wrote")
+    manifest = read_json(folder / MANIFEST)
+    if manifest["format_version"] > FORMAT_VERSION:
+        raise InputError(
+            f"{folder} has format version {manifest['format_version']}, and this absa_tf reads up "
+            f"to {FORMAT_VERSION}; upgrade absa_tf"
+        )
+    if manifest["kind"] != kind:
+        raise InputError(f"{folder} {_WRONG_KIND[kind]}")
+    if missing := [name for name in manifest["files"] if not (folder / name).is_file()]:
+        raise InputError(f"{folder} lacks {', '.join(missing)}; copy the whole run folder")
+    return folder
+
+
+def check_free(folder: Path, overwrite: bool) -> None:
+    """Refuse to write a run where that would destroy something unasked."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    if not (folder / MANIFEST).is_file():
+        raise InputError(f"{folder} exists and is not a run; choose another --out")
+    if not overwrite:
+        raise InputError(f"{folder} already holds a run; choose another --out, or add --overwrite")
+
+
+def unfinished_folder(folder: Path) -> Path:
+    """Where a run's checkpoint and logs are until it is whole."""
+    folder = folder.resolve()
+    return folder.parent / f"{folder.name}.partial"
+
+
+def run_config(folder: Path) -> Config:
+    return load_config(folder / CONFIG)
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise InputError(f"{path} is damaged ({error}); copy the run again") from None
+
+
+def write_json(path: Path, content: Any) -> None:
+    path.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

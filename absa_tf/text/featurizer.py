@@ -1,0 +1,72 @@
+"""From words to the tensors that a model takes."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import tensorflow as tf
+
+from absa_tf.text import flat
+from absa_tf.text.pieces import PieceTokenizer
+from absa_tf.text.vocabulary import UNKNOWN_ID, Vocabulary
+from absa_tf.text.words import Words, split_words
+
+Features: TypeAlias = dict[str, tf.Tensor]
+
+
+@dataclass(frozen=True)
+class Featurizer:
+    """A model's lookups: a vocabulary or a piece tokenizer, and a fused teacher's vocabulary."""
+
+    vocabulary: Vocabulary | None = None
+    tokenizer: PieceTokenizer | None = None
+    teacher_vocabulary: Vocabulary | None = None
+
+    def look_up(self, texts: tf.Tensor, words: Words) -> Features:
+        """Flat ids for the whole batch, which `passages` then cuts."""
+        found = {name: each.ids(words) for name, each in self._vocabularies().items()}
+        if self.tokenizer:
+            found |= self.tokenizer.word_pieces(texts, words)._asdict()
+        return found
+
+    def sizes(self, found: Features, begin: tf.Tensor, end: tf.Tensor) -> tf.Tensor:
+        """How many tokens the encoder reads for each range of words."""
+        if not self.tokenizer:
+            return end - begin
+        return flat.take(found["stop"], end - 1) - flat.take(found["first"], begin) + 2
+
+    def passages(self, found: Features, begin: tf.Tensor, end: tf.Tensor) -> Features:
+        """Padded inputs for non-empty ranges of words.
+
+        Always `word_count` `(passages,)`. With vocabularies, `word_ids` and `teacher_ids`
+        `(passages, words)`. With a tokenizer, `piece_ids` `(passages, pieces)`, `piece_count`,
+        and each word's range of pieces, `first_piece` and `stop_piece` `(passages, words)`.
+        """
+        features = {"word_count": end - begin}
+        for name in self._vocabularies():
+            features[name] = flat.padded(found[name], begin, end, UNKNOWN_ID)
+        if self.tokenizer:
+            first, stop = flat.take(found["first"], begin), flat.take(found["stop"], end - 1)
+            # Padding with the end marker closes every row; one more column closes the longest.
+            inner = flat.padded(found["ids"], first, stop, self.tokenizer.end_id)
+            closed = tf.pad(inner, [[0, 0], [0, 1]], constant_values=self.tokenizer.end_id)
+            shift = 1 - first[:, None]
+            features |= {
+                "piece_ids": tf.pad(closed, [[0, 0], [1, 0]], "CONSTANT", self.tokenizer.start_id),
+                "piece_count": stop - first + 2,
+                "first_piece": flat.padded(found["first"], begin, end, 0) + shift,
+                "stop_piece": flat.padded(found["stop"], begin, end, 0) + shift,
+            }
+        return features
+
+    def whole_texts(self, texts: tf.Tensor) -> Features:
+        """Inputs for texts that are one passage each."""
+        words = split_words(texts)
+        return self.passages(self.look_up(texts, words), words.row_words[:-1], words.row_words[1:])
+
+    def resources(self) -> list[Any]:
+        tables = [vocabulary.table for vocabulary in self._vocabularies().values()]
+        return tables + (self.tokenizer.resources if self.tokenizer else [])
+
+    def _vocabularies(self) -> dict[str, Vocabulary]:
+        named = {"word_ids": self.vocabulary, "teacher_ids": self.teacher_vocabulary}
+        return {name: vocabulary for name, vocabulary in named.items() if vocabulary}

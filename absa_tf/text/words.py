@@ -1,0 +1,59 @@
+"""The one word splitter."""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+import tensorflow_text as tf_text
+
+from absa_tf.text import flat
+from absa_tf.word_pattern import BLANK, WORD
+
+
+class Words(NamedTuple):
+    """The words of a batch of texts, in order. Offsets run on through the joined batch."""
+
+    text: tf.Tensor
+    row: tf.Tensor
+    byte_start: tf.Tensor
+    byte_end: tf.Tensor
+    start: tf.Tensor
+    """In code points, like `end`."""
+    end: tf.Tensor
+    row_words: tf.Tensor
+    """`(texts + 1,)`: each text's first word, and last the total."""
+    row_characters: tf.Tensor
+    """`(texts + 1,)`: each text's first code point, and last the total."""
+
+    def covering(
+        self, row: tf.Tensor, start: tf.Tensor, end: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """The range of words that each span of a text touches; empty if it touches none."""
+        base = flat.take(self.row_characters, row)
+        return flat.count_up_to(self.end, base + start), flat.count_below(self.start, base + end)
+
+    def offsets(self) -> tuple[tf.Tensor, tf.Tensor]:
+        """Each word's start and end in its own text."""
+        base = flat.take(self.row_characters, self.row)
+        return self.start - base, self.end - base
+
+
+def split_words(texts: tf.Tensor) -> Words:
+    """Split valid UTF-8 `texts`, `(texts,)`."""
+    words = flat.find_all(texts, WORD, skip=BLANK)
+    begins_character = tf.not_equal(flat.utf8_bytes(texts) // 64, 2)  # Not 10xxxxxx.
+    characters_before = flat.row_splits(tf.cast(begins_character, tf.int32))
+    return Words(
+        text=words.text,
+        row=words.row,
+        byte_start=words.start,
+        byte_end=words.end,
+        start=flat.take(characters_before, words.start),
+        end=flat.take(characters_before, words.end),
+        row_words=flat.count_below(words.row, tf.range(tf.size(texts) + 1)),
+        row_characters=flat.take(characters_before, flat.row_splits(tf.strings.length(texts))),
+    )
+
+
+def fold(words: tf.Tensor) -> tf.Tensor:
+    """The form in which words are compared: NFKC, no case, straight apostrophes."""
+    return tf_text.case_fold_utf8(tf.where(tf.equal(words, "’"), "'", words))

@@ -1,0 +1,114 @@
+"""The training loop: epochs, dev scores, early stopping and resuming."""
+
+import logging
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+from tqdm import tqdm
+
+from absa_tf.config import Config
+from absa_tf.errors import InputError
+from absa_tf.training.augmentation import join_contrasts
+from absa_tf.training.batches import bucket
+from absa_tf.training.judging import Judge, figures, monitored_score
+from absa_tf.training.materials import Materials
+from absa_tf.training.optimizer import rate_scale
+from absa_tf.training.progress import Progress
+from absa_tf.training.stepper import Stepper
+
+logger = logging.getLogger(__name__)
+LOGS = "logs"
+
+
+class Diverged(InputError):
+    """The loss or its gradient stopped being a number."""
+
+
+@dataclass(frozen=True)
+class Fitted:
+    judge: Judge
+    """Holds the model, with the weights of the best epoch."""
+    history: list[dict[str, Any]]
+    best: dict[str, Any]
+
+
+def fit(
+    config: Config,
+    materials: Materials,
+    folder: Path,
+    strategy: tf.distribute.Strategy,
+    stop_after: int | None = None,
+) -> Fitted:
+    """Train, keeping a checkpoint and TensorBoard logs in `folder` and resuming from them.
+
+    `stop_after` pauses after that epoch; the schedule still spans `config.train.epochs`.
+    """
+    start = materials.start(config)
+    stepper, judge = Stepper(start, config, strategy), Judge(start, config)
+    progress = Progress.restore(folder, stepper.state())
+    if progress.history:
+        logger.info("Resuming after epoch %d.", len(progress.history))
+    last_epoch = min(stop_after or config.train.epochs, config.train.epochs)
+
+    while len(progress.history) < last_epoch and not progress.has_stalled(config.train.patience):
+        record = train_epoch(stepper, config, materials, progress)
+        weights = {path: weight.numpy() for path, weight in stepper.optimizer.results().items()}
+        judge.adopt(weights)
+        dev = judge.score(materials.corpus.dev)
+        record["dev_score"] = monitored_score(dev, config.train.monitor)
+        record |= {f"dev_{name}": value for name, value in figures(dev).items()}
+        if config.train.track_test and materials.corpus.test:
+            test = judge.score(materials.corpus.test)
+            record |= {f"test_{name}": value for name, value in figures(test).items()}
+        progress.history.append(record)
+        if progress.best is record:
+            progress.best_weights = weights
+        progress.save(folder, stepper.state())
+        _log(record, figures(dev), folder / LOGS)
+
+    judge.adopt(progress.best_weights)
+    return Fitted(judge, progress.history, progress.best)
+
+
+def train_epoch(
+    stepper: Stepper, config: Config, materials: Materials, progress: Progress
+) -> dict[str, Any]:
+    """Run the epoch that follows `progress`, and return the start of its history entry."""
+    done, options = len(progress.history), config.train
+    generator = np.random.default_rng([config.seed, done])
+    passages = materials.passages(config)
+    if options.augment:
+        passages = join_contrasts(passages, options.augment, generator)
+    batches = bucket(passages, options.batch_size, generator)
+    shares = (done + (np.arange(len(batches)) + 0.5) / len(batches)) / options.epochs
+    scales = [rate_scale(share, options) for share in shares.tolist()]
+    steps = stepper.run(
+        batches, materials.teacher_attention(config, passages), progress.steps + 1, scales
+    )
+
+    total = 0.0
+    title = f"epoch {done + 1}/{options.epochs}"
+    with tqdm(steps, title, len(batches), leave=False, unit="step", disable=None) as bar:
+        for step, loss in enumerate(bar, 1):
+            if not math.isfinite(loss):
+                raise Diverged(
+                    f"the loss became NaN or infinite at step {step} of epoch {done + 1}; lower "
+                    "train.learning_rate (or train.encoder_learning_rate), or set train.clip_norm"
+                )
+            total += loss
+            bar.set_postfix_str(f"loss {total / step:.3f}", refresh=False)
+    return {"epoch": done + 1, "steps": progress.steps + len(batches), "loss": total / len(batches)}
+
+
+def _log(record: dict[str, Any], dev: dict[str, float], folder: Path) -> None:
+    scores = ", ".join(f"{name} {value:.1%}" for name, value in dev.items())
+    logger.info("epoch %d: loss %.3f; dev %s", record["epoch"], record["loss"], scores)
+    writer = tf.summary.create_file_writer(str(folder))
+    with writer.as_default(step=record["epoch"]):
+        for name in record.keys() - {"epoch", "steps"}:
+            tf.summary.scalar(name, record[name])
+    writer.close()

@@ -1,0 +1,151 @@
+"""What training starts from: data, vectors, pretrained weights and the teacher, each loaded once."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import keras
+import numpy as np
+
+from absa_tf.artifact import load_run
+from absa_tf.config import Config
+from absa_tf.corpus import Corpus
+from absa_tf.errors import InputError
+from absa_tf.models import AspectModel, Teacher
+from absa_tf.models.configured import Sizes
+from absa_tf.models.pretrained import load_pretrained
+from absa_tf.models.weights import assign_weights, named_weights, weight_values
+from absa_tf.records import Document
+from absa_tf.text import Featurizer
+from absa_tf.training.embeddings import Embeddings, make_embeddings
+from absa_tf.training.passages import Passage, document_passages, example_passages
+from absa_tf.training.teaching import TeacherReader
+
+Loaded = TypeVar("Loaded")
+_TABLE = "embedding.table"
+
+
+@dataclass(frozen=True)
+class Start:
+    """A model before training: its lookups, its sizes, and the weights that are not random."""
+
+    kind: type[AspectModel] | type[Teacher]
+    labels: list[str]
+    featurizer: Featurizer
+    sizes: Sizes
+    weights: dict[str, np.ndarray]
+
+    def new_model(self, config: Config) -> Any:
+        keras.utils.set_random_seed(config.seed)
+        model = self.kind(config.model, self.labels, self.sizes)
+        shapes = {path: tuple(weight.shape) for path, weight in named_weights(model).items()}
+        fitting = {path: one for path, one in self.weights.items() if shapes.get(path) == one.shape}
+        # A run that is continued may get another head, but its encoder is the point of it.
+        if any(
+            path.startswith("encoder.") for path in self.weights.keys() & shapes - fitting.keys()
+        ):
+            raise InputError("--init cannot change the encoder's sizes; remove that --set")
+        assign_weights(model, fitting)
+        return model
+
+
+class Materials:
+    """Serves any number of configs that use one corpus, as the trials of a search do."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.has_documents = isinstance(corpus.train[0], Document)
+        self._loaded: dict[Hashable, Any] = {}
+
+    def start(self, config: Config) -> Start:
+        if config.data.init:
+            start = self._once(("init", config.data), lambda: self._from_run(config))
+        elif config.model.encoder == "transformer":
+            name = config.model.transformer.name
+            start = self._once(("encoder", name), lambda: self._from_pretrained(name))
+        else:
+            learned_dim = None if config.data.vectors else config.model.bilstm.embedding_dim
+            key = ("vectors", config.data.vectors, config.data.common_words, learned_dim)
+            start = self._once(key, lambda: self._from_vectors(config))
+        if config.model.head != "fused":
+            return replace(start, featurizer=replace(start.featurizer, teacher_vocabulary=None))
+        teacher = self._teacher(config)
+        return replace(
+            start,
+            featurizer=replace(start.featurizer, teacher_vocabulary=teacher.featurizer.vocabulary),
+            sizes=start.sizes | {"teacher": teacher.model.get_config()},
+            weights=start.weights | weight_values(teacher.model, "teacher."),
+        )
+
+    def passages(self, config: Config) -> list[Passage]:
+        train, labels, model = self.corpus.train, self.corpus.labels, config.model
+        if self.has_documents:
+            return self._once("documents", lambda: document_passages(train, labels))
+        key = ("passages", model.extract, model.split_sentences)
+        return self._once(key, lambda: example_passages(train, labels, model))
+
+    def teacher_attention(
+        self, config: Config, passages: Sequence[Passage]
+    ) -> dict[str, np.ndarray]:
+        """By text. The teacher is frozen, so only augmented passages are ever read again."""
+        if not config.model.needs_teacher:
+            return {}
+        teacher = self._teacher(config)
+        key = ("attention", config.data.teacher, config.model.extract, config.model.split_sentences)
+        known = self._once(key, lambda: teacher.attention(self.passages(config)))
+        return known | teacher.attention([one for one in passages if one.text not in known])
+
+    def _teacher(self, config: Config) -> TeacherReader:
+        def load() -> TeacherReader:
+            if config.data.teacher:
+                return TeacherReader(*load_run(config.data.teacher, "teacher"))
+            model, featurizer = load_run(str(config.data.init))  # A fused run carries its teacher.
+            return TeacherReader(model.teacher, Featurizer(featurizer.teacher_vocabulary))
+
+        return self._once(("teacher", config.data.teacher), load)
+
+    def _from_pretrained(self, name: str) -> Start:
+        tokenizer, sizes, weights = load_pretrained(name)
+        placed = {f"encoder.transformer.{path}": value for path, value in weights.items()}
+        return Start(
+            AspectModel, self.corpus.labels, Featurizer(tokenizer=tokenizer), sizes, placed
+        )
+
+    def _from_vectors(self, config: Config, earlier: Embeddings | None = None) -> Start:
+        embeddings = make_embeddings([item.text for item in self.corpus.train], config, earlier)
+        return Start(
+            Teacher if self.has_documents else AspectModel,
+            self.corpus.labels,
+            Featurizer(embeddings.vocabulary),
+            embeddings.sizes,
+            {_TABLE if self.has_documents else f"encoder.{_TABLE}": embeddings.table},
+        )
+
+    def _from_run(self, config: Config) -> Start:
+        model, featurizer = load_run(str(config.data.init))
+        if model.settings.encoder != config.model.encoder:
+            raise InputError(
+                f"--init cannot change the encoder: its run has a {model.settings.encoder}"
+            )
+        # Training and calibration start afresh, and so do the weights that belong to other labels.
+        fresh = [model.temperature]
+        if model.labels != self.corpus.labels:
+            fresh += model.head.label_layer.weights
+        weights = {
+            path: weight.numpy()
+            for path, weight in named_weights(model).items()
+            if not any(weight is one for one in fresh) and not path.startswith("teacher.")
+        }
+        sizes = {key: size for key, size in model.sizes.items() if key != "teacher"}
+        if featurizer.vocabulary is None:
+            return Start(AspectModel, self.corpus.labels, featurizer, sizes, weights)
+        table = weights[f"encoder.{_TABLE}"]
+        start = self._from_vectors(
+            config, Embeddings(featurizer.vocabulary, table, sizes["fixed_embeddings"])
+        )
+        return replace(start, weights=weights | start.weights)
+
+    def _once(self, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
+        if key not in self._loaded:
+            self._loaded[key] = load()
+        return self._loaded[key]

@@ -1,0 +1,110 @@
+"""From a config to a finished run folder."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import tensorflow as tf
+
+from absa_tf import run_folder
+from absa_tf.artifact import save_run
+from absa_tf.config import Config
+from absa_tf.corpus import Corpus, load_documents, load_examples
+from absa_tf.errors import InputError
+from absa_tf.files import staged
+from absa_tf.prerequisites import check_prerequisites
+from absa_tf.training.devices import default_strategy
+from absa_tf.training.loop import LOGS, Fitted, fit
+from absa_tf.training.materials import Materials
+from absa_tf.training.progress import CHECKPOINT
+
+_IDENTITY = "identity.json"
+
+
+def train(
+    config: Config,
+    out: str | Path,
+    *,
+    corpus: Corpus | None = None,
+    overwrite: bool = False,
+    strategy: tf.distribute.Strategy | None = None,
+) -> dict[str, Any]:
+    """Train an aspect model into the run folder `out`, and return its `metrics.json`.
+
+    A training that was killed resumes. `corpus` stands in for the files that `config.data` names.
+    """
+    check_prerequisites(config)
+    return _run(config, Path(out), corpus or load_examples(config.data), overwrite, strategy)
+
+
+def pretrain(
+    config: Config,
+    out: str | Path,
+    *,
+    corpus: Corpus | None = None,
+    overwrite: bool = False,
+    strategy: tf.distribute.Strategy | None = None,
+) -> dict[str, Any]:
+    """As `train`, for the document-level teacher."""
+    check_prerequisites(config, is_teacher=True)
+    return _run(config, Path(out), corpus or load_documents(config.data), overwrite, strategy)
+
+
+def finish(
+    fitted: Fitted, config: Config, materials: Materials, logs: Path, out: Path
+) -> dict[str, Any]:
+    """Calibrate on dev, only then score the test set, and write the run."""
+    judge, corpus = fitted.judge, materials.corpus
+    metrics: dict[str, Any] = {"best_epoch": fitted.best["epoch"]}
+    if not materials.has_documents:
+        metrics["temperature"] = judge.calibrate(corpus.dev)
+    metrics["dev"] = judge.score(corpus.dev)
+    if corpus.test:
+        metrics["test"] = judge.score(corpus.test)
+    trainable = sum(int(tf.size(weight)) for weight in judge.model.trainable_weights)
+    metrics |= {
+        "trainable_parameters": trainable,
+        "data": corpus.counts(),
+        "history": fitted.history,
+    }
+    with staged(out) as draft:
+        save_run(draft, judge.model, judge.featurizer, config, metrics)
+        if logs.is_dir():
+            shutil.copytree(logs, draft / LOGS)
+    return metrics
+
+
+def _run(
+    config: Config,
+    out: Path,
+    corpus: Corpus,
+    overwrite: bool,
+    strategy: tf.distribute.Strategy | None,
+) -> dict[str, Any]:
+    run_folder.check_free(out, overwrite)
+    materials = Materials(corpus)
+    materials.start(config)  # A missing encoder or vector file must leave nothing behind.
+    folder = _claim(run_folder.unfinished_folder(out), config, corpus, overwrite)
+    fitted = fit(config, materials, folder, strategy or default_strategy())
+    metrics = finish(fitted, config, materials, folder / LOGS, out)
+    shutil.rmtree(folder)
+    return metrics
+
+
+def _claim(folder: Path, config: Config, corpus: Corpus, overwrite: bool) -> Path:
+    """Make `folder` this training's, keeping its checkpoint only if it is of the same training."""
+    identity = {"config": config.model_dump(mode="json"), "data": corpus.fingerprint()}
+    if (folder / _IDENTITY).exists():
+        if run_folder.read_json(folder / _IDENTITY) == identity:
+            return folder
+        if (folder / CHECKPOINT).exists() and not overwrite:
+            raise InputError(
+                f"{folder} holds an unfinished training with other settings or data; repeat its "
+                "command to resume it, or add --overwrite to start again"
+            )
+    elif folder.exists():
+        raise InputError(f"{folder} is in the way of the checkpoints; choose another --out")
+    with staged(folder) as draft:
+        draft.mkdir()
+        run_folder.write_json(draft / _IDENTITY, identity)
+    return folder

@@ -1,0 +1,71 @@
+"""One update of a model's weights, on any number of replicas."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from absa_tf.config import Config
+from absa_tf.models.weights import named_weights
+from absa_tf.text import Features
+from absa_tf.training.batches import Batch, Pipeline
+from absa_tf.training.materials import Start
+from absa_tf.training.objectives import Objective
+from absa_tf.training.optimizer import Optimizer
+
+
+class Stepper:
+    def __init__(self, start: Start, config: Config, strategy: tf.distribute.Strategy) -> None:
+        self._strategy = strategy
+        outer_policy = keras.config.dtype_policy()
+        keras.config.set_dtype_policy(config.train.precision)
+        try:
+            with strategy.scope():
+                self.model = start.new_model(config)
+                weights = named_weights(self.model).items()
+                trainable = {path: weight.value for path, weight in weights if weight.trainable}
+                self.optimizer = Optimizer(trainable, config.train)
+        finally:
+            keras.config.set_dtype_policy(outer_policy)
+        self._objective = Objective(self.model, config)
+        self._pipeline = Pipeline(start.featurizer, strategy)
+        self._step: Any = None
+
+    def state(self) -> dict[str, tf.Variable]:
+        """Everything that a step changes: weights, optimizer slots and dropout's random state."""
+        weights = {id(weight) for weight in self.model.weights}
+        seeds = [one.value for one in self.model.variables if id(one) not in weights]
+        numbered = {f"seed/{index}": seed for index, seed in enumerate(seeds)}
+        return self.optimizer.weights | self.optimizer.slots | numbered
+
+    def run(
+        self,
+        batches: Sequence[Batch],
+        attention: Mapping[str, np.ndarray],
+        first_step: int,
+        rate_scales: Sequence[float],
+    ) -> Iterator[float]:
+        """Take a step on each batch, yielding its loss, or NaN if its gradient is not finite."""
+        dataset = self._pipeline.dataset(batches, attention)
+        if self._step is None:
+            signature = [dataset.element_spec, tf.TensorSpec([]), tf.TensorSpec([])]
+            self._step = tf.function(self._distributed_step, signature, autograph=False)
+        shards = iter(dataset)
+        for step, scale in enumerate(rate_scales, first_step):
+            yield float(self._step(next(shards), float(step), scale))
+
+    def _distributed_step(self, shards: Any, step: tf.Tensor, scale: tf.Tensor) -> tf.Tensor:
+        losses = self._strategy.run(self._replica_step, (shards, step, scale))
+        return self._strategy.reduce("SUM", losses, axis=None)
+
+    @tf.autograph.experimental.do_not_convert
+    def _replica_step(self, batch: Features, step: tf.Tensor, scale: tf.Tensor) -> tf.Tensor:
+        weights = list(self.optimizer.weights.values())
+        with tf.GradientTape(watch_accessed_variables=False) as tape:
+            tape.watch(weights)
+            loss = self._objective(batch)
+        gradients = tape.gradient(loss, weights, unconnected_gradients="zero")
+        norm = self.optimizer.apply(gradients, step, scale)
+        return tf.where(tf.math.is_finite(norm), loss, np.nan)

@@ -1,0 +1,42 @@
+"""Running a teacher over texts."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import tensorflow as tf
+
+from absa_tf.models import Teacher
+from absa_tf.text import Featurizer
+from absa_tf.training.passages import Passage
+
+_WORDS_AT_ONCE = 4_096
+
+
+class TeacherReader:
+    def __init__(self, model: Teacher, featurizer: Featurizer) -> None:
+        self.model, self.featurizer = model, featurizer
+        self._read = tf.function(
+            lambda texts: model(featurizer.whole_texts(texts), training=False),
+            [tf.TensorSpec([None], tf.string)],
+            autograph=False,
+        )
+
+    def attention(self, passages: Sequence[Passage]) -> dict[str, np.ndarray]:
+        """A weight for each word, by text."""
+        return {
+            passages[index].text: row[: len(passages[index].tags)]
+            for index, row in self._rows(passages, "attention")
+        }
+
+    def logits(self, passages: Sequence[Passage]) -> np.ndarray:
+        rows = dict(self._rows(passages, "logits"))
+        return np.array([rows[index] for index in range(len(passages))])
+
+    def _rows(self, passages: Sequence[Passage], output: str) -> Iterator[tuple[int, np.ndarray]]:
+        order = sorted(range(len(passages)), key=lambda index: -len(passages[index].tags))
+        at = 0
+        while at < len(order):
+            batch = order[at : at + max(_WORDS_AT_ONCE // len(passages[order[at]].tags), 1)]
+            outputs = self._read([passages[index].text for index in batch])
+            yield from zip(batch, outputs[output].numpy(), strict=True)
+            at += len(batch)
