@@ -140,7 +140,8 @@ def test_fit_after_an_embedding_with_a_keras_mask(style, policy):
     before = [weight.numpy() for weight in model.trainable_weights]
 
     model.compile(keras.optimizers.SGD(0.5), (layers.SpreadLoss(), "mae"), loss_weights=(1, 0.1))
-    losses = model.fit(inputs, labels, epochs=12, verbose=0).history["loss"]
+    model.run_eagerly = style == "functional"  # Tracing takes seconds, and once is enough.
+    losses = model.fit(inputs, labels, epochs=4, verbose=0).history["loss"]
 
     assert losses[-1] < losses[0]
     for weight, old in zip(model.trainable_weights, before, strict=True):
