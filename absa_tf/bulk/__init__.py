@@ -1,0 +1,1 @@
+"""Predictions for a whole file: streamed, in order, resumable, and written in several formats."""

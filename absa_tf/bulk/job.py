@@ -1,0 +1,107 @@
+"""A whole prediction job: progress, counts, resuming and the finished output."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from tqdm import tqdm
+
+from absa_tf.bulk.journal import journal_path, open_journal, read_records, skip_answered
+from absa_tf.bulk.layout import Record, json_line, table_rows
+from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
+from absa_tf.bulk.stream import Task, answer_in_windows
+from absa_tf.errors import InputError
+from absa_tf.records import Analyzer
+
+OUTPUT_EXTENSIONS = (".jsonl", ".ndjson", ".json", *TABLE_EXTENSIONS)
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Counts:
+    rows: int = 0
+    aspects: int = 0
+    errors: int = 0
+    first_error: str | None = None
+
+    def add(self, record: Record) -> None:
+        self.rows += 1
+        self.aspects += len(record["aspects"])
+        self.errors += bool(record["error"])
+        self.first_error = self.first_error or record["error"]
+
+    def __str__(self) -> str:
+        counts = {"row": self.rows, "aspect": self.aspects, "error": self.errors}
+        line = ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+        return f"{line} (the first: {self.first_error})" if self.errors else line
+
+
+def check_output(out: Path, extensions: Iterable[str], source: Path | None) -> None:
+    """Refuse at the start an output that could not be written at the end."""
+    if out.suffix.lower() not in extensions:
+        raise InputError(f"{out}: the name must end with {' or '.join(extensions)}")
+    if out.is_dir():
+        raise InputError(f"{out} is a folder; give the name of a file")
+    if source and source.exists() and out.exists() and out.samefile(source):
+        raise InputError(f"{out} is the input; write to another file")
+
+
+@dataclass(frozen=True)
+class Job:
+    """A model and how to ask it. Only a job of the same `identity` resumes this one's work."""
+
+    analyzer: Analyzer
+    identity: str = ""
+    explain: bool = False
+    in_flight: int = 1
+    shows_progress: bool = True
+
+    def to_stream(self, tasks: Iterable[Task], stream: IO[bytes]) -> Counts:
+        """Write JSON Lines as they are ready."""
+        return self._append(tasks, stream, Counts())
+
+    def to_file(self, tasks: Iterable[Task], out: Path, *, restart: bool = False) -> Counts:
+        """Write `out`, whole or not at all, going on from where the same job last stopped."""
+        labels = self.analyzer.labels
+        path = journal_path(out, repr((self.identity, self.explain, labels)))
+        counts = Counts()
+        with open_journal(path) as journal:
+            if restart:
+                journal.truncate(0)
+            remaining = skip_answered(journal, tasks, counts.add)
+            if counts.rows:
+                logger.info(f"resuming after {counts.rows:,} rows (--restart starts again)")
+            self._append(remaining, journal, counts)
+            os.fsync(journal.fileno())
+            if out.suffix.lower() not in TABLE_EXTENSIONS:
+                path.replace(out)
+                return counts
+            try:
+                write_table(out, lambda: table_rows(lambda: read_records(path), labels))
+            except InputError as error:
+                raise InputError(f"{error}. The predictions are kept in {path}") from None
+            path.unlink()
+        return counts
+
+    def _append(self, tasks: Iterable[Task], stream: IO[bytes], counts: Counts) -> Counts:
+        windows = answer_in_windows(
+            self.analyzer, tasks, explain=self.explain, in_flight=self.in_flight
+        )
+        with tqdm(
+            unit=" rows",
+            initial=counts.rows,
+            disable=not self.shows_progress or stream.isatty(),
+            mininterval=0.5 if sys.stderr.isatty() else 10,
+        ) as progress:
+            for records in windows:
+                stream.writelines(map(json_line, records))
+                stream.flush()
+                for record in records:
+                    counts.add(record)
+                progress.update(len(records))
+        return counts

@@ -1,0 +1,139 @@
+import json
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from absa_tf.bulk import stream
+from absa_tf.bulk.job import Job
+from absa_tf.bulk.journal import describe_run, open_journal
+from absa_tf.bulk.spreadsheets import guard_formula, unguard_formula
+from absa_tf.bulk.stream import Task, answer_in_windows
+from absa_tf.errors import InputError
+from tests.bulk.keyword_model import KeywordModel
+
+KILLED_IN_THIRD_WINDOW = """
+import os, pathlib, signal, sys
+from absa_tf.bulk.job import Job
+from absa_tf.bulk.stream import Task
+from tests.bulk.keyword_model import KeywordModel
+
+def die(model):
+    if len(model.calls) == 3:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+tasks = (Task({"text": f"wine {number}"}) for number in range(3000))
+Job(KeywordModel(before_call=die)).to_file(tasks, pathlib.Path(sys.argv[1]))
+"""
+
+
+def tasks(count):
+    return [Task({"text": f"wine {number}"}) for number in range(count)]
+
+
+def texts(path):
+    return [json.loads(line)["text"] for line in path.read_text().splitlines()]
+
+
+@pytest.fixture
+def small_windows(monkeypatch):
+    monkeypatch.setattr(stream, "MAX_REQUEST_ROWS", 2)
+
+
+@pytest.fixture
+def interrupted(tmp_path, small_windows):
+    """An output whose job stopped after four of six rows."""
+
+    def stop(model):
+        if len(model.calls) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Job(KeywordModel(before_call=stop)).to_file(tasks(6), tmp_path / "out.jsonl")
+    return tmp_path / "out.jsonl"
+
+
+def test_a_killed_job_resumes_to_the_same_bytes(tmp_path, pytestconfig):
+    out, whole = tmp_path / "out.csv", tmp_path / "whole.csv"
+    command = [sys.executable, "-c", KILLED_IN_THIRD_WINDOW, out]
+    assert subprocess.run(command, cwd=pytestconfig.rootpath).returncode == -signal.SIGKILL
+    assert not out.exists()
+
+    model = KeywordModel()
+    counts = Job(model).to_file(tasks(3000), out)
+    assert (counts.rows, counts.aspects, sum(map(len, model.calls))) == (3000, 3000, 3000 - 2048)
+    Job(KeywordModel()).to_file(tasks(3000), whole)
+    assert out.read_bytes() == whole.read_bytes()
+    assert sorted(tmp_path.iterdir()) == [out, whole]
+
+
+@pytest.mark.parametrize("missing_bytes", [1, 30])
+def test_a_torn_line_is_answered_again(interrupted, missing_bytes):
+    (journal,) = interrupted.parent.glob("*.partial")
+    journal.write_bytes(journal.read_bytes()[:-missing_bytes])
+    model = KeywordModel()
+    Job(model).to_file(tasks(6), interrupted)
+    assert model.calls[0][0] == "wine 3"
+    assert texts(interrupted) == [f"wine {number}" for number in range(6)]
+
+
+@pytest.mark.parametrize("edited", [tasks(2), [*tasks(1), Task({"text": "new"}), *tasks(3)]])
+def test_an_edited_input_keeps_no_stale_row(interrupted, edited):
+    Job(KeywordModel()).to_file(edited, interrupted)
+    assert texts(interrupted) == [task.columns["text"] for task in edited]
+
+
+@pytest.mark.parametrize(
+    ("settings", "restart", "first"),
+    [({}, False, 4), ({}, True, 0), ({"identity": "b"}, False, 0), ({"explain": True}, False, 0)],
+)
+def test_only_the_same_job_resumes(interrupted, settings, restart, first):
+    model = KeywordModel()
+    Job(model, **settings).to_file(tasks(6), interrupted, restart=restart)
+    assert model.calls[0][0] == f"wine {first}"
+    assert len(texts(interrupted)) == 6
+
+
+def test_a_retrained_run_is_another_job(tmp_path):
+    (tmp_path / "model.keras").write_text("old")
+    before = describe_run(tmp_path)
+    (tmp_path / "model.keras").write_text("newer")
+    assert describe_run(tmp_path) != before
+
+
+def test_two_jobs_cannot_write_one_output(interrupted):
+    (journal,) = interrupted.parent.glob("*.partial")
+    with open_journal(journal), pytest.raises(InputError, match="another predict"):
+        Job(KeywordModel()).to_file(tasks(6), interrupted)
+    assert len(texts(journal)) == 4
+
+
+def test_requests_overlap_and_come_back_in_order(small_windows):
+    together = threading.Barrier(3, timeout=30)
+    model = KeywordModel(before_call=lambda model: together.wait())
+    windows = answer_in_windows(model, tasks(18), in_flight=3)
+    answered = [record["text"] for window in windows for record in window]
+    assert answered == [f"wine {number}" for number in range(18)]
+
+
+@pytest.mark.parametrize("in_flight", [1, 3])
+def test_reading_stays_a_bounded_distance_ahead(small_windows, in_flight):
+    unread = iter(tasks(100))
+    next(answer_in_windows(KeywordModel(), unread, in_flight=in_flight))
+    assert len(list(unread)) >= 100 - 4 * in_flight
+
+
+def test_long_texts_make_short_windows():
+    windows = answer_in_windows(KeywordModel(), [Task({"text": "x" * 60_000})] * 5)
+    assert [len(window) for window in windows] == [2, 2, 1]
+
+
+@given(st.text("'=+-@ \t\ra1(", max_size=5))
+def test_a_guarded_cell_is_no_formula_and_can_be_restored(cell):
+    guarded = guard_formula(cell)
+    assert unguard_formula(guarded) == cell
+    assert not guarded.lstrip().startswith(tuple("=+-@")) or guarded[1:].isdigit()
