@@ -1,7 +1,6 @@
 """Show what is read from a data file, and list every problem in it."""
 
 import argparse
-import io
 import json
 import sys
 from collections.abc import Sequence
@@ -26,8 +25,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     summary = summarize(args.file, read_options(args))
     findings = summary.findings
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # Whatever the locale.
     if args.rows:
         for record in summary.records:
             print(json.dumps(record, ensure_ascii=False))

@@ -26,8 +26,8 @@ def command(main: Callable[[Sequence[str] | None], int | None]) -> Command:
 
     @functools.wraps(main)
     def guarded(argv: Sequence[str] | None = None) -> int:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # Results are UTF-8 in every locale.
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 in every locale.
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         logger = logging.getLogger("absa_tf")
         logger.handlers = [logging.StreamHandler(sys.stderr)]
         logger.setLevel(logging.INFO)

@@ -79,7 +79,7 @@ def find_all(texts: tf.Tensor, pattern: str, skip: str | None = None) -> Matches
     # The public wrapper around this op builds three validated RaggedTensors.
     text, start, end, splits = gen_regex_split_ops.regex_split_with_offsets(
         texts,
-        f"{pattern}|[{skip}]+" if skip else pattern,
+        f"({pattern}|[{skip}]+)" if skip else f"({pattern})",
         f"(?s)[^{skip}].*" if skip else "(?s).*",
     )
     return from_rows(texts, text, start, end, splits)
