@@ -1,0 +1,103 @@
+"""From a run folder to the next version folder of a served model."""
+
+import contextlib
+import json
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
+
+from absa_tf.answers import Arrays
+from absa_tf.inference import Predictor
+from absa_tf.serving.audit import unservable_parts
+from absa_tf.serving.saved_model import WARMUP_FILE, SavedModel
+from absa_tf.serving.tensors import write_tensors
+from absa_tf.serving.versions import check_model_folder, version_folders
+
+LABELS_FILE = Path("assets.extra", "labels.json")
+TOLERANCE = 1e-4
+
+# Text, aspect, start and end. They check an export, and warm up each server that loads it.
+_PROBES = (
+    ("Great pizza, slow service.", "service", 18, 25),
+    ("The café's crème brûlée 😍 was worth the long wait in the rain.", "crème brûlée", 11, 23),
+    ("Battery life is poor", "battery life", 0, 12),
+    ("", "nothing", 0, 1),
+)
+
+
+class ExportError(RuntimeError):
+    """The export would not serve what the run predicts, so it was discarded."""
+
+
+def export_run(run: Path, model: Path) -> Path:
+    """Write `run` as the next version in the folder `model`, and return that version's folder."""
+    check_model_folder(model)
+    predictor = Predictor.load(run)
+    model.mkdir(parents=True, exist_ok=True)
+    # Servers ignore a folder whose name is no number, so none can see a half-written version.
+    with tempfile.TemporaryDirectory(dir=model, prefix=".draft-") as scratch:
+        draft = Path(scratch, "version")
+        _write(predictor, draft)
+        _check(predictor, draft)
+        return _publish(draft, model)
+
+
+def _write(predictor: Predictor, draft: Path) -> None:
+    # Holding the Keras model instead would store the weights twice, or fail in the C++ loader.
+    module = tf.Module()
+    module.resources = list(predictor.graph.trackables())
+    tf.saved_model.save(module, str(draft), signatures=dict(predictor.graph.signatures))
+
+    (draft / LABELS_FILE).parent.mkdir()
+    (draft / LABELS_FILE).write_text(json.dumps(predictor.labels) + "\n", encoding="utf-8")
+    with tf.io.TFRecordWriter(str(draft / WARMUP_FILE)) as writer:
+        for name, inputs in _probes(predictor).items():
+            log = PredictionLog()
+            log.predict_log.request.model_spec.signature_name = name
+            write_tensors(inputs, log.predict_log.request.inputs)
+            writer.write(log.SerializeToString())
+
+
+def _probes(predictor: Predictor) -> dict[str, Arrays]:
+    columns: Arrays = {
+        "text": np.array([probe[0].encode() for probe in _PROBES], dtype=object),
+        "aspect": np.array([probe[1].encode() for probe in _PROBES], dtype=object),
+        "start": np.array([probe[2] for probe in _PROBES], np.int64),
+        "end": np.array([probe[3] for probe in _PROBES], np.int64),
+    }
+    return {
+        name: {spec.name: columns[spec.name] for spec in function.input_signature}
+        for name, function in predictor.graph.signatures.items()
+    }
+
+
+def _check(predictor: Predictor, draft: Path) -> None:
+    if parts := unservable_parts(draft):
+        raise ExportError(f"TF Serving cannot run this model, which uses {sorted(parts)}")
+    with contextlib.closing(SavedModel(draft)) as saved:
+        for name, inputs in _probes(predictor).items():
+            outputs = saved.run(name, inputs)
+            for key, expected in predictor.run_signature(name, inputs).items():
+                if outputs[key].shape[:1] != (len(_PROBES),):
+                    raise ExportError(f"{key!r} of {name!r} lacks the batch axis that servers need")
+                if not _agree(outputs[key], expected):
+                    raise ExportError(f"{key!r} of {name!r} is not a number, or not the run's")
+
+
+def _agree(got: np.ndarray, expected: np.ndarray) -> bool:
+    if got.dtype.kind == "f" and got.shape == expected.shape:
+        return np.allclose(got, expected, rtol=0, atol=TOLERANCE)
+    return np.array_equal(got, expected)
+
+
+def _publish(draft: Path, model: Path) -> Path:
+    while True:
+        version = model / str(max(version_folders(model), default=0) + 1)
+        try:
+            return draft.rename(version)
+        except OSError:
+            if not version.exists():  # Otherwise another export has just taken this number.
+                raise
