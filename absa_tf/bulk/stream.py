@@ -13,6 +13,8 @@ from absa_tf.records import MAX_REQUEST_ROWS, Analyzer, AspectQuery
 
 # The model sorts each window by length. Capping characters too keeps progress steady on long texts.
 WINDOW_CHARACTERS = 100_000
+WINDOW_ROWS = MAX_REQUEST_ROWS
+PARALLEL_WINDOW_ROWS = 128  # Small enough to spread even a modest file over a fleet.
 
 
 class Task(NamedTuple):
@@ -47,12 +49,12 @@ def answer_in_windows(
 ) -> Iterator[list[Record]]:
     """Each window's records. Up to `in_flight` windows are being answered at a time."""
     if in_flight == 1:
-        yield from (_answer(analyzer, window, explain) for window in _windows(tasks))
+        yield from (_answer(analyzer, window, explain) for window in _windows(tasks, WINDOW_ROWS))
         return
     pool = ThreadPoolExecutor(in_flight)
     pending: deque[Future[list[Record]]] = deque()
     try:
-        for window in _windows(tasks):
+        for window in _windows(tasks, PARALLEL_WINDOW_ROWS):
             pending.append(pool.submit(_answer, analyzer, window, explain))
             # A queue longer than the pool keeps every thread busy behind one slow request.
             while pending and (len(pending) >= 2 * in_flight or pending[0].done()):
@@ -63,13 +65,13 @@ def answer_in_windows(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _windows(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+def _windows(tasks: Iterable[Task], rows: int) -> Iterator[list[Task]]:
     window: list[Task] = []
     characters = 0
     for task in tasks:
         window.append(task)
         characters += len(task.columns["text"])
-        if len(window) == MAX_REQUEST_ROWS or characters >= WINDOW_CHARACTERS:
+        if len(window) == rows or characters >= WINDOW_CHARACTERS:
             yield window
             window, characters = [], 0
     if window:

@@ -41,7 +41,8 @@ def texts(path):
 
 @pytest.fixture
 def small_windows(monkeypatch):
-    monkeypatch.setattr(stream, "MAX_REQUEST_ROWS", 2)
+    monkeypatch.setattr(stream, "WINDOW_ROWS", 2)
+    monkeypatch.setattr(stream, "PARALLEL_WINDOW_ROWS", 2)
 
 
 @pytest.fixture

@@ -3,13 +3,15 @@ import io
 import json
 import subprocess
 import sys
+import threading
+from contextlib import nullcontext
 
 import openpyxl
 import pyarrow.parquet
 import pytest
 
 import absa_tf
-from absa_tf import predict, report
+from absa_tf import predict, report, serving
 from absa_tf.answers import CANNOT_EXTRACT
 from absa_tf.bulk import spreadsheets
 from absa_tf.reporting.reviews import read_reviews
@@ -152,6 +154,16 @@ def test_report_reads_a_table_as_it_reads_json_lines(run, tmp_path, extension):
     reviews = read_back(f"out{extension}")
     assert reviews == read_back("out.jsonl")
     assert reviews[3].aspects[0].words[0] == absa_tf.WordWeight("bad", 2, 5, 1.0)
+
+
+def test_a_server_gets_several_requests_at_once(model, tmp_path, monkeypatch, capsys):
+    together = threading.Barrier(4, timeout=30)
+    model.before_call = lambda model: together.wait()
+    monkeypatch.setitem(vars(serving), "Client", lambda address, name, tls: nullcontext(model))
+    texts = [f"wine {number}" for number in range(500)]
+    (tmp_path / "in.txt").write_text("\n".join(texts))
+    assert predict.main(["--server", "unused:1", "--name", "demo", str(tmp_path / "in.txt")]) == 0
+    assert [row["text"] for row in records(capsys.readouterr())] == texts
 
 
 def test_standard_input_and_odd_line_breaks(run, monkeypatch):
