@@ -38,7 +38,9 @@ class CosineRouting(Routing):
 
     def build(self, poses_shape: Shape, activations_shape: Shape) -> None:
         types, pose_dim = poses_shape[2:]
-        self.kernel = self.add_weight((types, pose_dim, self.num_capsules, pose_dim), name="kernel")
+        initializer = keras.initializers.RandomNormal(stddev=(pose_dim or 1) ** -0.5)
+        shape = (types, pose_dim, self.num_capsules, pose_dim)
+        self.kernel = self.add_weight(shape, initializer, name="kernel")
 
     def transform(self) -> Tensor:
         return ops.reshape(self.kernel, (*self.kernel.shape[:2], -1))
