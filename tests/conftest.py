@@ -1,8 +1,14 @@
+import functools
 import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+
+import absa_tf
+from absa_tf.config import load_config, override
+from tests import tiny
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
@@ -20,3 +26,58 @@ def real_data():
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["ABSA_TF_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """`tiny_encoder(family)` is a folder with a random encoder in Hugging Face's format."""
+    return functools.cache(
+        lambda family: tiny.write_encoder(family, tmp_path_factory.mktemp(family))
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_config(tiny_encoder, tmp_path_factory, request):
+    """`tiny_config(name, overrides)` is the config of one of `tiny.MODELS`, on a few sentences."""
+    folder = tmp_path_factory.mktemp("tiny-data")
+    tiny.write_data(folder)
+
+    def make(name, overrides=None):
+        preset, settings = tiny.MODELS[name]
+        file = "documents.csv" if name == "teacher" else "aspects.jsonl"
+        settings = tiny.SMALL | settings | {"data.train": [str(folder / file)]}
+        if name.startswith("encoder-"):
+            settings["model.transformer.name"] = str(tiny_encoder(name.removeprefix("encoder-")))
+        config = load_config(preset, settings | (overrides or {}))
+        if config.model.needs_teacher and not config.data.init:
+            teacher = request.getfixturevalue("tiny_run")("teacher")
+            config = override(config, {"data.teacher": str(teacher)})
+        return config
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def tiny_run(tiny_config, tmp_path_factory):
+    """`tiny_run(name)` is the folder of a trained run of one of `tiny.MODELS`. Do not change it."""
+    base = tmp_path_factory.getbasetemp()
+    # Parallel test processes share the runs, which take seconds each.
+    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "tiny-runs"
+    folder.mkdir(exist_ok=True)
+
+    def run(name):
+        from absa_tf import training
+
+        with FileLock(folder / f"{name}.lock"):
+            if not (folder / name).exists():
+                train = training.pretrain if name == "teacher" else training.train
+                train(tiny_config(name), folder / name)
+        return folder / name
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tiny_predictor(tiny_run):
+    """`tiny_predictor(name)` is that run, loaded once."""
+    return functools.cache(lambda name: absa_tf.load(tiny_run(name)))

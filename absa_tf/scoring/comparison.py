@@ -1,5 +1,8 @@
 """Whether one model really beats another on the same file."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from absa_tf.scoring.evaluation import Evaluation
@@ -7,6 +10,18 @@ from absa_tf.scoring.metrics import headline
 
 RESAMPLES = 2_000
 _FIGURES = ("accuracy", "macro_f1")
+
+
+def compare(evaluations: Mapping[str, Evaluation]) -> dict[str, Any]:
+    """Each named evaluation's metrics, and its difference from the first."""
+    baseline, *others = evaluations
+    return {
+        "runs": {name: evaluation.metrics for name, evaluation in evaluations.items()},
+        "baseline": baseline,
+        "differences": {
+            name: paired_bootstrap(evaluations[baseline], evaluations[name]) for name in others
+        },
+    }
 
 
 def paired_bootstrap(

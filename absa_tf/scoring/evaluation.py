@@ -26,11 +26,6 @@ class Evaluation:
     def predicted(self) -> np.ndarray:
         return self.probabilities.argmax(axis=1)
 
-    def mistakes(self) -> list[int]:
-        """The wrong rows, most confident first."""
-        wrong = np.flatnonzero(self.predicted != self.truth).tolist()
-        return sorted(wrong, key=lambda row: -self.answers[row].confidence)
-
 
 def evaluate(model: Analyzer, examples: Sequence[Example], extraction: bool = True) -> Evaluation:
     """Polarity on the marked spans and, if the model extracts, how well it finds them."""
@@ -52,6 +47,20 @@ def evaluate(model: Analyzer, examples: Sequence[Example], extraction: bool = Tr
     if extraction and model.extracts:
         metrics |= _score_extraction(model, examples)
     return Evaluation(metrics, example, truth, probabilities, answers)
+
+
+def explain_mistakes(
+    model: Analyzer, examples: Sequence[Example], evaluation: Evaluation, limit: int = 30
+) -> list[tuple[str, str, AspectPrediction]]:
+    """The most confident wrong answers: each text, true label and answer with word weights."""
+    wrong = np.flatnonzero(evaluation.predicted != evaluation.truth)
+    rows = sorted(wrong, key=lambda row: -evaluation.answers[row].confidence)[:limit]
+    texts = [examples[evaluation.example[row]].text for row in rows]
+    spans = [[(evaluation.answers[row].start, evaluation.answers[row].end)] for row in rows]
+    return [
+        (prediction.text, model.labels[evaluation.truth[row]], prediction.aspects[0])
+        for row, prediction in zip(rows, model.predict(texts, spans, explain=True), strict=True)
+    ]
 
 
 def _score_extraction(model: Analyzer, examples: Sequence[Example]) -> dict[str, Any]:

@@ -1,0 +1,66 @@
+"""Score a run on a labelled file, or compare several runs on it."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import absa_tf
+from absa_tf import run_folder, scoring
+from absa_tf.cli import command, start_tensorflow
+from absa_tf.cli.reading import add_read_arguments, read_options
+from absa_tf.corpus import check_labels
+from absa_tf.data import read_examples
+from absa_tf.errors import InputError
+from absa_tf.scoring.summary import describe_comparison, describe_metrics
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="absa-tf evaluate", description=__doc__)
+    parser.add_argument("runs", nargs="+", metavar="RUN", help="the first is the baseline")
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="also write plots and mistakes")
+    parser.add_argument("--robustness", action="store_true", help="also try altered sentences")
+    add_read_arguments(parser)
+    args = parser.parse_args(argv)
+    if args.html and len(args.runs) > 1:
+        raise InputError("--html shows one run; evaluate each run on its own")
+    folders = {run: run_folder.check_run(run) for run in args.runs}
+    examples = read_examples(args.file, read_options(args))
+    for folder in folders.values():
+        check_labels(examples, run_folder.read_json(folder / run_folder.LABELS), args.file)
+
+    start_tensorflow()
+    evaluations = {}
+    for run, folder in folders.items():
+        model = absa_tf.load(folder)
+        evaluation = evaluations[run] = scoring.evaluate(model, examples)
+        if args.robustness:
+            evaluation.metrics["robustness"] = scoring.probe_robustness(model, examples, evaluation)
+        if args.html:
+            from absa_tf.reporting import write_evaluation_page
+
+            write_evaluation_page(
+                args.html,
+                title=f"{folder.resolve().name} on {args.file.name}",
+                metrics=evaluation.metrics,
+                history=run_folder.read_json(folder / run_folder.METRICS)["history"],
+                mistakes=scoring.explain_mistakes(model, examples, evaluation),
+            )
+
+    if len(args.runs) == 1:
+        result: dict[str, Any] = evaluation.metrics
+        text = describe_metrics(result)
+    else:
+        result = scoring.compare(evaluations)
+        parts = [f"{run}: {describe_metrics(metrics)}" for run, metrics in result["runs"].items()]
+        text = "\n\n".join([*parts, describe_comparison(result)])
+    print(json.dumps(result, indent=2) if args.json else text)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

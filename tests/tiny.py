@@ -1,0 +1,135 @@
+"""Tiny models and data, which train in seconds and need no network."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+
+import absa_tf
+
+SMALL = {
+    "model.bilstm": {"units": 8, "embedding_dim": 12, "position_dim": 4},
+    "model.capsules": {"types": 2, "key_dim": 8, "pose_dim": 4},
+    "data.dev_fraction": 0.15,
+    "train.epochs": 2,
+    "train.batch_size": 8,
+    "train.learning_rate": 0.02,
+    "train.encoder_learning_rate": 0.01,
+}
+_LEARNS_TO_TAG = {"train.epochs": 5, "model.transformer.train_embeddings": True}
+MODELS = {
+    "teacher": ("teacher", {}),
+    "base-asc": ("base-asc", {}),
+    "iacapsnet": ("iacapsnet", {}),
+    "atn-ag": ("atn-ag", {}),
+    "atn-af": ("atn-af", {}),
+    "encoder-bert": ("encoder-small", _LEARNS_TO_TAG | {"model.head": "attention"}),
+    "encoder-roberta": ("encoder-base", _LEARNS_TO_TAG | {"model.head": "capsules"}),
+    "encoder-xlmr": ("encoder-multilingual", _LEARNS_TO_TAG | {"model.head": "fused"}),
+}
+ASPECT_MODELS = [name for name in MODELS if name != "teacher"]
+ENCODER_MODELS = [name for name in MODELS if name.startswith("encoder-")]
+_DIM, _INNER, _LAYERS, _POSITIONS = 16, 32, 2, 130
+
+
+def sample_rows():
+    """The rows of every fifth sentence of the bundled sample."""
+    path = Path(absa_tf.__file__).with_name("data") / "sample.jsonl"
+    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    kept = set(list(dict.fromkeys(row["text"] for row in rows))[::5])
+    return [row for row in rows if row["text"] in kept]
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def write_data(folder):
+    rows = sample_rows()
+    write_rows(folder / "aspects.jsonl", rows)
+    polar = {
+        row["text"]: row["polarity"] for row in rows if row.get("polarity", "neutral") != "neutral"
+    }
+    with (folder / "documents.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("text", "label"), *polar.items()])
+
+
+def write_encoder(family, folder):
+    from safetensors.numpy import save_file
+
+    texts = sorted({row["text"] for row in sample_rows()})
+    write_tokenizer = {"bert": _wordpiece, "roberta": _byte_pairs, "xlmr": _sentencepiece}[family]
+    vocabulary_size = write_tokenizer(texts, folder)
+    config = {
+        "model_type": "xlm-roberta" if family == "xlmr" else family,
+        "vocab_size": vocabulary_size,
+        "hidden_size": _DIM,
+        "intermediate_size": _INNER,
+        "num_hidden_layers": _LAYERS,
+        "num_attention_heads": 2,
+        "max_position_embeddings": _POSITIONS,
+        "hidden_dropout_prob": 0.1,
+        "layer_norm_eps": 1e-12 if family == "bert" else 1e-5,
+    }
+    (folder / "config.json").write_text(json.dumps(config))
+    save_file(_random_weights(family, vocabulary_size), folder / "model.safetensors")
+    return folder
+
+
+def _random_weights(family, vocabulary_size):
+    shapes = {
+        "embeddings.word_embeddings.weight": (vocabulary_size, _DIM),
+        "embeddings.position_embeddings.weight": (_POSITIONS, _DIM),
+        "embeddings.token_type_embeddings.weight": (2 if family == "bert" else 1, _DIM),
+    }
+    parts = {"embeddings.LayerNorm": (_DIM,), "pooler.dense": (_DIM, _DIM)}
+    for index in range(_LAYERS):
+        layer = f"encoder.layer.{index}"
+        for dense in ("self.query", "self.key", "self.value", "output.dense"):
+            parts[f"{layer}.attention.{dense}"] = (_DIM, _DIM)
+        parts[f"{layer}.intermediate.dense"] = (_INNER, _DIM)
+        parts[f"{layer}.output.dense"] = (_DIM, _INNER)
+        parts[f"{layer}.attention.output.LayerNorm"] = parts[f"{layer}.output.LayerNorm"] = (_DIM,)
+    for part, shape in parts.items():
+        shapes |= {f"{part}.weight": shape, f"{part}.bias": shape[:1]}
+    generator = np.random.default_rng(0)
+    prefix = "" if family == "bert" else "roberta."
+    return {
+        prefix + name: generator.normal(name.endswith("Norm.weight"), 0.1, shape).astype("float32")
+        for name, shape in shapes.items()
+    }
+
+
+def _wordpiece(texts, folder):
+    from absa_tf.data.terms import fold
+
+    words = sorted({word.strip(".,!?") for text in texts for word in fold(text).split()} - {""})
+    characters = sorted({character for word in words for character in word} | set(".,!?"))
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *characters, *(f"##{one}" for one in characters)]
+    pieces = list(dict.fromkeys(pieces + [word for word in words if len(word) < 8]))
+    (folder / "vocab.txt").write_text("\n".join(pieces) + "\n", encoding="utf-8")
+    return len(pieces)
+
+
+def _byte_pairs(texts, folder):
+    from tokenizers import ByteLevelBPETokenizer
+
+    tokenizer = ByteLevelBPETokenizer(add_prefix_space=True)
+    special = ["<s>", "<pad>", "</s>", "<unk>"]
+    tokenizer.train_from_iterator(texts, 700, special_tokens=special, show_progress=False)
+    tokenizer.save_model(str(folder))
+    return tokenizer.get_vocab_size()
+
+
+def _sentencepiece(texts, folder):
+    import sentencepiece
+
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(texts), model_writer=model, vocab_size=400, minloglevel=2
+    )
+    (folder / "sentencepiece.bpe.model").write_bytes(model.getvalue())
+    return 402
