@@ -31,6 +31,7 @@ def command(main: Callable[[Sequence[str] | None], int | None]) -> Command:
         logger = logging.getLogger("absa_tf")
         logger.handlers = [logging.StreamHandler(sys.stderr)]
         logger.setLevel(logging.INFO)
+        logger.propagate = False  # TensorFlow gives the root logger a handler of its own.
         try:
             return main(argv) or 0
         except BrokenPipeError:
@@ -43,6 +44,8 @@ def command(main: Callable[[Sequence[str] | None], int | None]) -> Command:
         except KeyboardInterrupt:
             print("interrupted", file=sys.stderr)
             return INTERRUPTED
+        finally:
+            logger.handlers, logger.propagate = [], True
 
     return guarded
 
@@ -53,6 +56,8 @@ def start_tensorflow() -> None:
         return
     os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     # The first messages come from C++ before any log level applies, so catch the descriptor.
     sys.stderr.flush()

@@ -73,15 +73,15 @@ def encoder_folder(name: str) -> Path:
 
 def _weights(backbone: Any, family: str, folder: Path) -> dict[str, np.ndarray]:
     embeddings = backbone if family == "bert" else backbone.embeddings
-    positions = np.array(embeddings.position_embedding.position_embeddings)
+    positions = embeddings.position_embedding.position_embeddings.numpy()
     # Every piece is in segment 0, so that segment's vector joins the positions'.
     if family == "bert":
-        positions += np.asarray(backbone.segment_embedding.embeddings)[0]
+        positions += backbone.segment_embedding.embeddings.numpy()[0]
     elif family == "roberta":
         # keras-hub's converter leaves it out, which changes every hidden state.
         with safetensors.safe_open(folder / _WEIGHTS, "np") as tensors:
             positions += tensors.get_tensor("roberta.embeddings.token_type_embeddings.weight")[0]
-    weights = {"pieces": np.asarray(embeddings.token_embedding.embeddings), "positions": positions}
+    weights = {"pieces": embeddings.token_embedding.embeddings.numpy(), "positions": positions}
     weights |= _norm("norm", backbone.embeddings_layer_norm)
 
     dim = backbone.hidden_dim
@@ -100,10 +100,10 @@ def _weights(backbone: Any, family: str, folder: Path) -> dict[str, np.ndarray]:
 
 def _affine(path: str, inputs: int, *denses: Any) -> dict[str, np.ndarray]:
     return {
-        f"{path}.kernel": np.hstack([np.asarray(one.kernel).reshape(inputs, -1) for one in denses]),
-        f"{path}.bias": np.hstack([np.asarray(one.bias).ravel() for one in denses]),
+        f"{path}.kernel": np.hstack([one.kernel.numpy().reshape(inputs, -1) for one in denses]),
+        f"{path}.bias": np.hstack([one.bias.numpy().ravel() for one in denses]),
     }
 
 
 def _norm(path: str, norm: Any) -> dict[str, np.ndarray]:
-    return {f"{path}.gamma": np.asarray(norm.gamma), f"{path}.beta": np.asarray(norm.beta)}
+    return {f"{path}.gamma": norm.gamma.numpy(), f"{path}.beta": norm.beta.numpy()}
