@@ -78,7 +78,7 @@ def find_all(texts: tf.Tensor, pattern: str, skip: str | None = None) -> Matches
     """
     # The public wrapper around this op builds three validated RaggedTensors.
     text, start, end, splits = gen_regex_split_ops.regex_split_with_offsets(
-        texts,
+        tf.strings.regex_replace(texts, r"\x00", "\x01"),  # The op would stop at a NUL.
         f"({pattern}|[{skip}]+)" if skip else f"({pattern})",
         f"(?s)[^{skip}].*" if skip else "(?s).*",
     )
