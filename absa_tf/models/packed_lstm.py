@@ -75,6 +75,11 @@ def _recur(inputs: tf.Tensor, recurrent: tf.Tensor, sizes: tf.Tensor, training: 
     return differentiable(inputs, recurrent)
 
 
+def _zeros(rows: tf.Tensor, units: int, dtype: tf.DType) -> tf.Tensor:
+    """A loop's first value, with a row count that may change from step to step."""
+    return tf.compat.v1.placeholder_with_default(tf.zeros([rows, units], dtype), [None, units])
+
+
 def _by_step(like: tf.Tensor, sizes: tf.Tensor, width: int) -> tf.TensorArray:
     return tf.TensorArray(
         like.dtype, tf.size(sizes), infer_shape=False, element_shape=[None, width]
@@ -101,7 +106,7 @@ def _forward(
         values = (state, earlier_state, earlier_cell, admit, forget, new, emit, squashed)
         return t + 1, state, cell, [array.write(t, values[i]) for i, array in enumerate(arrays)]
 
-    zeros = tf.zeros([sizes[0], units], inputs.dtype)
+    zeros = _zeros(sizes[0], units, inputs.dtype)
     arrays = [_by_step(inputs, sizes, units) for _ in range(keep)]
     return tf.while_loop(lambda t, *_: t < tf.size(sizes), step, (0, zeros, zeros, arrays))[-1]
 
@@ -131,6 +136,6 @@ def _backward(
         )
         return t - 1, d_gates @ transposed, d_cell * forget, d_inputs.write(t, d_gates)
 
-    zeros = tf.zeros([sizes[-1], units], d_states.dtype)
+    zeros = _zeros(sizes[-1], units, d_states.dtype)
     start = (tf.size(sizes) - 1, zeros, zeros, _by_step(d_states, sizes, 4 * units))
     return tf.while_loop(lambda t, *_: t >= 0, step, start)[-1].concat()

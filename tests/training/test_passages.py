@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+import regex
+
+from absa_tf import InputError
+from absa_tf.config import DataConfig, load_config
+from absa_tf.corpus import load_examples
+from absa_tf.records import Aspect, Example
+from absa_tf.training.augmentation import join_contrasts
+from absa_tf.training.batches import bucket
+from absa_tf.training.passages import Passage, Target, example_passages
+from absa_tf.word_pattern import WORD
+
+EXTRACTING, PLAIN = load_config("encoder-small").model, load_config("base-asc").model
+LABELS = ["negative", "neutral", "positive"]
+
+
+@pytest.fixture(scope="module")
+def sample():
+    return example_passages(load_examples(DataConfig()).train, LABELS, EXTRACTING)
+
+
+def test_conflicts_and_sentences_without_aspects_teach_only_extraction():
+    aspects = (Aspect("red wine", 8, 16, "positive"), Aspect("soup", 28, 32, "conflict"))
+    examples = [Example("😀 Great red wine. We sat. A soup", aspects)]
+    first = Passage("😀 Great red wine.", bytes([0, 0, 1, 2, 0]), (Target(2, 4, 2),))
+    assert example_passages(examples, LABELS, PLAIN) == [first]
+    others = [Passage("We sat.", bytes(3), ()), Passage("A soup", bytes([0, 1]), ())]
+    assert example_passages(examples, LABELS, EXTRACTING) == [first, *others]
+
+
+def test_an_aspect_with_no_word_is_refused():
+    with pytest.raises(InputError, match="1 to 96 words"):
+        example_passages(
+            [Example("a \u200b b", (Aspect("\u200b", 2, 3, "neutral"),))], LABELS, PLAIN
+        )
+
+
+def test_joined_sentences_keep_every_aspect_on_its_words(sample):
+    def aspects(passages):
+        found = []
+        for text, tags, targets in passages:
+            words = regex.findall(WORD, text.lower())
+            assert len(words) == len(tags)
+            found += [
+                (words[first:stop], tags[first:stop], label) for first, stop, label in targets
+            ]
+        return sorted(found)
+
+    joined = join_contrasts(sample, 0.5, np.random.default_rng(0))
+    assert aspects(joined) == aspects(sample)
+    assert 0.7 < len(joined) / len(sample) < 0.85
+
+
+def test_buckets_hold_every_passage_once_with_little_padding(sample):
+    batches = bucket(sample, 16, np.random.default_rng(0))
+    assert sorted(passage for batch in batches for passage in batch) == sorted(sample)
+    padded = sum(len(batch) * max(len(passage.tags) for passage in batch) for batch in batches)
+    assert padded < 1.15 * sum(len(passage.tags) for passage in sample)
