@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-import absa_tf
 from absa_tf.serving.embedded import watcher
 from absa_tf.serving.embedded.server import running
 from absa_tf.serving.engines import Deployment
@@ -146,8 +145,3 @@ def exported(tiny_run, tmp_path_factory):
     from absa_tf.serving.exporting import export_run
 
     return functools.cache(lambda name: export_run(tiny_run(name), tmp_path_factory.mktemp(name)))
-
-
-@pytest.fixture(scope="session")
-def predictor_of(tiny_run):
-    return functools.cache(lambda name: absa_tf.load(tiny_run(name)))

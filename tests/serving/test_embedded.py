@@ -89,6 +89,16 @@ def test_an_oversized_body_is_refused_before_it_is_sent(mock_server):
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 
+def test_grpc_sent_to_the_rest_port_is_explained_on_both_sides(mock_server, caplog):
+    with (
+        Client(rest(mock_server), "demo", retries=0) as client,
+        pytest.raises(InputError, match="gRPC, not REST"),
+    ):
+        client.predict(["tea"], ["tea"])
+    assert "gRPC has its own port" in caplog.text
+    assert "Traceback" not in caplog.text
+
+
 def test_a_full_queue_gets_503(mock_server, http, monkeypatch):
     monkeypatch.setattr(batching, "MAX_WAITING_ROWS", 0)
     assert http(rest(mock_server), "demo:predict", {"instances": [ROW]})[0] == 503

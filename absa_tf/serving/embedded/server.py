@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
 from absa_tf.errors import InputError
 from absa_tf.serving.embedded.batching import Batcher
@@ -49,8 +50,10 @@ async def running(deployment: Deployment) -> AsyncIterator[Deployment]:
         service = Service(deployment.name, watcher, batcher)
 
         rpc = grpc_server(service)
+        logger.addFilter(_shorten_bad_http)
         rest = web.AppRunner(
             rest_application(service),
+            logger=logger,
             access_log=None,
             handler_cancellation=True,  # A caller who has left gives up the place in the queue.
             shutdown_timeout=DRAIN_SECONDS,
@@ -70,6 +73,14 @@ async def running(deployment: Deployment) -> AsyncIterator[Deployment]:
         stack.callback(asyncio.create_task(watcher.watch()).cancel)
         logger.info("serving version %d", watcher.current.number)
         yield replace(deployment, port=port, rest_port=rest.addresses[0][1])
+
+
+def _shorten_bad_http(record: logging.LogRecord) -> bool:
+    """A caller's mistake deserves a line in the log, not a traceback."""
+    if record.exc_info and isinstance(record.exc_info[1], HttpProcessingError):
+        record.msg = "the REST port got something that is not HTTP/1; gRPC has its own port"
+        record.args = record.exc_info = None
+    return True
 
 
 def _cannot_listen(address: str, option: str) -> InputError:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ctypes
 import gc
 import logging
 from pathlib import Path
@@ -57,7 +58,7 @@ class Watcher:
         await self._batcher.finish(retired)
         retired.close()
         del retired
-        gc.collect()  # A graph is full of cycles, and a quiet server may never collect them.
+        _release_memory()
 
     async def _load_newest(self, unless: int | None) -> Version | None:
         folders = version_folders(self._folder)
@@ -79,6 +80,12 @@ class Watcher:
                 self.failures.pop(number, None)
                 return Version(number, model)
         return None
+
+
+def _release_memory() -> None:
+    gc.collect()  # A graph is full of cycles, and a quiet server may never collect them.
+    with contextlib.suppress(AttributeError):  # glibc alone has this, and keeps freed weights.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _listing(folder: Path) -> set[tuple[Path, int, int]]:
