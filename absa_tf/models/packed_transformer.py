@@ -3,7 +3,7 @@
 It computes what keras-hub's BERT, RoBERTa and XLM-R backbones do; `pretrained.py` fills it.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import keras
 import tensorflow as tf
@@ -23,35 +23,36 @@ class Layout(NamedTuple):
 
 
 class Affine(keras.layers.Layer):
-    def __init__(self, inputs: int, outputs: int, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    """The only part that follows a mixed-precision policy: a CPU is slow at the rest in bfloat16."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
         self.kernel = self.add_weight((inputs, outputs), "zeros", name="kernel")
         self.bias = self.add_weight((outputs,), "zeros", name="bias")
         self.built = True
 
     def call(self, rows: tf.Tensor) -> tf.Tensor:
-        return tf.nn.bias_add(tf.matmul(rows, self.kernel), self.bias)
+        return tf.cast(tf.nn.bias_add(tf.matmul(rows, self.kernel), self.bias), tf.float32)
 
 
 class Normalization(keras.layers.Layer):
-    def __init__(self, sizes: Sizes, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__(dtype="float32")
         self.epsilon = sizes["epsilon"]
-        self.gamma = self.add_weight((sizes["hidden_dim"],), "ones", autocast=False, name="gamma")
-        self.beta = self.add_weight((sizes["hidden_dim"],), "zeros", autocast=False, name="beta")
+        self.gamma = self.add_weight((sizes["hidden_dim"],), "ones", name="gamma")
+        self.beta = self.add_weight((sizes["hidden_dim"],), "zeros", name="beta")
         self.built = True
 
     def call(self, rows: tf.Tensor) -> tf.Tensor:
-        rows = tf.cast(rows, tf.float32)
         centred = rows - tf.reduce_mean(rows, -1, keepdims=True)
         variance = tf.reduce_mean(tf.square(centred), -1, keepdims=True)
         scaled = centred * tf.math.rsqrt(variance + self.epsilon) * self.gamma
-        return tf.cast(tf.nn.bias_add(scaled, self.beta), self.compute_dtype)
+        return tf.nn.bias_add(scaled, self.beta)
 
 
 class Block(keras.layers.Layer):
-    def __init__(self, sizes: Sizes, dropout: float, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(self, sizes: Sizes, dropout: float) -> None:
+        super().__init__(dtype="float32")
         self.dim, inner = sizes["hidden_dim"], sizes["intermediate_dim"]
         self.head_dim = self.dim // sizes["num_heads"]
         self.query_key_value = Affine(self.dim, 3 * self.dim)
@@ -60,7 +61,7 @@ class Block(keras.layers.Layer):
         self.expand = Affine(self.dim, inner)
         self.contract = Affine(inner, self.dim)
         self.output_norm = Normalization(sizes)
-        self.dropout = keras.layers.Dropout(dropout)
+        self.dropout = keras.layers.Dropout(dropout, dtype="float32")
         self.built = True
 
     def call(self, rows: tf.Tensor, layout: Layout, training: bool = False) -> tf.Tensor:
@@ -80,14 +81,14 @@ class PackedTransformer(keras.layers.Layer):
     """`sizes` has `vocabulary_size`, `positions`, `num_layers`, `num_heads`, `hidden_dim`,
     `intermediate_dim` and `epsilon`."""
 
-    def __init__(self, sizes: Sizes, dropout: float, train_embeddings: bool, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(self, sizes: Sizes, dropout: float, train_embeddings: bool) -> None:
+        super().__init__(dtype="float32")
         self.heads, dim = sizes["num_heads"], sizes["hidden_dim"]
-        table = {"initializer": "zeros", "trainable": train_embeddings, "autocast": False}
+        table = {"initializer": "zeros", "trainable": train_embeddings}
         self.pieces = self.add_weight((sizes["vocabulary_size"], dim), name="pieces", **table)
         self.positions = self.add_weight((sizes["positions"], dim), name="positions", **table)
         self.norm = Normalization(sizes)
-        self.dropout = keras.layers.Dropout(dropout)
+        self.dropout = keras.layers.Dropout(dropout, dtype="float32")
         self.blocks = [Block(sizes, dropout) for _ in range(sizes["num_layers"])]
         self.built = True
 
@@ -105,7 +106,7 @@ class PackedTransformer(keras.layers.Layer):
         layout = Layout(
             to_heads=[queries, queries + self.heads, queries + 2 * self.heads],
             from_heads=(passage[:, None] * self.heads + head) * width + position[:, None],
-            padding_bias=tf.cast(tf.where(is_real, 0.0, -1e9), self.compute_dtype)[:, None, None],
+            padding_bias=tf.where(is_real, 0.0, -1e9)[:, None, None],
         )
         # Only a passage of gibberish outruns the position table.
         position = tf.minimum(position, self.positions.shape[0] - 1)
