@@ -14,8 +14,11 @@ if TYPE_CHECKING:
 __all__ = ["AspectPrediction", "InputError", "Prediction", "WordWeight", "load"]
 
 
-def load(run: str | Path) -> Predictor:
-    """Open a run folder written by `train`. Needs no network."""
+def load(run: str | Path, *, bfloat16: bool = False) -> Predictor:
+    """Open a run folder written by `train`. Needs no network.
+
+    `bfloat16` runs a pretrained encoder's products in that type: faster on a CPU that has it.
+    """
     from absa_tf.inference import Predictor  # TensorFlow takes seconds to import.
 
-    return Predictor.load(run)
+    return Predictor.load(run, bfloat16=bfloat16)

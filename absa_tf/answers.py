@@ -33,7 +33,7 @@ _OFFSET_LIMIT = 2**62
 class _Question(NamedTuple):
     """One row of a request: a text's index and what is asked of it."""
 
-    index: int
+    row: int
     query: AspectQuery | None = None
 
 
@@ -132,7 +132,7 @@ class SignatureAnalyzer(abc.ABC):
         self, name: str, texts: list[str], questions: list[_Question]
     ) -> Iterator[dict[str, Any]]:
         for chunk in self._chunks(texts, questions):
-            inputs = {"text": _utf8([texts[question.index] for question in chunk])}
+            inputs = {"text": _utf8([texts[question.row] for question in chunk])}
             queries: list[Any] = [question.query for question in chunk]
             if name == "serving_default":
                 inputs["aspect"] = _utf8(queries)
@@ -147,7 +147,7 @@ class SignatureAnalyzer(abc.ABC):
         chunk: list[_Question] = []
         characters = 0
         for question in questions:
-            size = len(texts[question.index])
+            size = len(texts[question.row])
             if isinstance(question.query, str):
                 size += len(question.query)
             is_full = (

@@ -32,7 +32,11 @@ class Corpus(Generic[Item]):
     def counts(self) -> dict[str, Any]:
         splits = {"train": self.train, "dev": self.dev, "test": self.test}
         return {
-            name: {"texts": len(items), **dict(sorted(_label_counts(items).items())), **_unscored(items)}
+            name: {
+                "texts": len(items),
+                **dict(sorted(_label_counts(items).items())),
+                **_unscored(items),
+            }
             for name, items in splits.items()
             if items
         }

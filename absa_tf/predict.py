@@ -16,6 +16,7 @@ from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.data.tables import open_table
 from absa_tf.reporting.terminal import describe
+from absa_tf.run_folder import check_run
 
 USAGE = """%(prog)s (RUN | --server HOST:PORT --name NAME)
          (FILE | --text TEXT [--aspect TERM ...]) [--out FILE] [options]"""
@@ -33,6 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--aspect", action="extend", nargs="+", metavar="TERM", help="what to ask of each --text")
     add("--out", type=Path, metavar="FILE", help=".jsonl, or a table: .csv .tsv .xlsx .parquet")
     add("--explain", action="store_true", help="add each word's weight to each aspect")
+    add("--bfloat16", action="store_true", help="faster on a CPU that has it; encoder presets only")
     add("--restart", action="store_true", help="do not resume an interrupted job")
     add = parser.add_argument_group("using a server").add_argument
     add("--server", metavar="HOST:PORT", help="the gRPC address of TF Serving or `absa-tf serve`")
@@ -51,8 +53,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     if not (args.server or args.paths):
         parser.error("give a run folder, or --server and --name")
     args.run = None if args.server else args.paths.pop(0)
-    if args.run and not args.run.is_dir():
-        parser.error(f"{args.run} is not a run folder; `absa-tf train` writes one")
+    if args.server and args.bfloat16:
+        parser.error("a server's precision is set by `absa-tf export --bfloat16`")
     if not (args.paths or args.text or sys.stdin.isatty()):
         args.paths = [Path("-")]
     if len(args.paths) + bool(args.text) != 1:
@@ -69,8 +71,8 @@ def _job(args: argparse.Namespace, stack: ExitStack) -> Job:
     start_tensorflow()
     settings = {"explain": args.explain, "shows_progress": not args.text}
     if args.run:
-        identity = repr((describe_run(args.run), read_options(args)))
-        return Job(absa_tf.load(args.run), identity, **settings)
+        identity = repr((describe_run(args.run), read_options(args), args.bfloat16))
+        return Job(absa_tf.load(args.run, bfloat16=args.bfloat16), identity, **settings)
     from absa_tf.serving import Client
 
     client = stack.enter_context(Client(args.server, args.name, tls=args.tls))
@@ -87,6 +89,8 @@ def _show(job: Job, texts: list[str], terms: list[str] | None) -> None:
 @command
 def main(argv: Sequence[str] | None = None) -> None:
     args = _parse(argv)
+    if args.run:
+        check_run(args.run)
     if args.out:
         check_output(args.out, OUTPUT_EXTENSIONS, args.file)
     with ExitStack() as stack:

@@ -56,6 +56,11 @@ def start_tensorflow() -> None:
         return
     os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    if "TF_NUM_INTRAOP_THREADS" not in os.environ:
+        import joblib
+
+        # TensorFlow would count the host's cores, not a container's share of them.
+        os.environ["TF_NUM_INTRAOP_THREADS"] = str(joblib.cpu_count())
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")

@@ -5,6 +5,7 @@ from typing import Self
 
 from absa_tf.answers import Arrays, SignatureAnalyzer
 from absa_tf.artifact import load_run
+from absa_tf.errors import InputError
 from absa_tf.inference.graph import InferenceGraph
 from absa_tf.models import AspectModel
 from absa_tf.text import Featurizer
@@ -19,8 +20,13 @@ class Predictor(SignatureAnalyzer):
         self._labels = model.labels
 
     @classmethod
-    def load(cls, run: str | Path) -> Self:
-        return cls(*load_run(run))
+    def load(cls, run: str | Path, *, bfloat16: bool = False) -> Self:
+        model, featurizer = load_run(run)
+        if bfloat16:
+            if model.settings.encoder != "transformer":
+                raise InputError(f"bfloat16 is for the encoder presets, and {run} is a BiLSTM")
+            model.encoder.transformer.use_bfloat16()
+        return cls(model, featurizer)
 
     @property
     def labels(self) -> list[str]:

@@ -23,7 +23,7 @@ class Layout(NamedTuple):
 
 
 class Affine(keras.layers.Layer):
-    """The only part that follows a mixed-precision policy: a CPU is slow at the rest in bfloat16."""
+    """The only part that follows a mixed-precision policy: CPUs do the rest best in float32."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
@@ -91,6 +91,17 @@ class PackedTransformer(keras.layers.Layer):
         self.dropout = keras.layers.Dropout(dropout, dtype="float32")
         self.blocks = [Block(sizes, dropout) for _ in range(sizes["num_layers"])]
         self.built = True
+
+    def use_bfloat16(self) -> None:
+        """Run the large products in bfloat16; call it before anything is traced."""
+        for block in self.blocks:
+            for affine in (
+                block.query_key_value,
+                block.attention_output,
+                block.expand,
+                block.contract,
+            ):
+                affine.dtype_policy = "mixed_bfloat16"
 
     def call(self, ids: tf.Tensor, counts: tf.Tensor, training: bool = False) -> tf.Tensor:
         """`(passages, width, dim)` for `ids`, `(passages, width)`; padding repeats a real state."""

@@ -13,7 +13,8 @@ _LONGEST_CLAUSE_WORDS = 12
 _OPPOSITE = {"positive": "negative", "negative": "positive"}
 # Only where the verb is followed by one last word, such as "the soup was (really) cold."
 _VERB_AND_OPINION = re.compile(
-    r" (?:is|was|are|were) (?P<not>not )?(?:(?:very|really|so|too) )?(?!not\b)\w+(?=\s*(?:[.,!;]|$))"
+    r" (?:is|was|are|were) (?P<not>not )?(?:(?:very|really|so|too) )?"
+    r"(?!not\b)\w+(?=\s*(?:[.,!;]|$))"
 )
 
 

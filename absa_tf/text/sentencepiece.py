@@ -39,7 +39,13 @@ class SentencePiece(PieceTokenizer):
         self.resources = [self.model]
 
     def pieces(self, texts: tf.Tensor, words: Words) -> Pieces:
-        plain = {"add_bos": False, "add_eos": False, "reverse": False, "nbest_size": 0, "alpha": 1.0}
+        plain = {
+            "add_bos": False,
+            "add_eos": False,
+            "reverse": False,
+            "nbest_size": 0,
+            "alpha": 1.0,
+        }
         ids, splits, start, end = ops.sentencepiece_tokenize_with_offsets_op(
             self.model.resource_handle, texts, **plain
         )

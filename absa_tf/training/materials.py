@@ -1,4 +1,4 @@
-"""What training starts from: data, vectors, pretrained weights and the teacher, each loaded once."""
+"""What training starts from: data, vectors, pretrained weights and teacher, each loaded once."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from absa_tf import InputError
-from absa_tf.config import PRESETS, dump_config, load_config, parse_override
+from absa_tf.config import PRESETS, Config, dump_config, load_config, parse_override
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -59,3 +61,20 @@ def test_a_bad_file_is_explained(tmp_path, content, message):
     (tmp_path / "own.yaml").write_text(content)
     with pytest.raises(InputError, match=message):
         load_config(tmp_path / "own.yaml")
+
+
+def test_the_papers_experiments_are_valid_configs():
+    files = sorted((Path(__file__).parents[2] / "configs").rglob("*.yaml"))
+    configs = [load_config(file) for file in files]
+    assert len(set(configs)) == len(files) > 10
+    assert all(bool(config.data.teacher) == config.model.needs_teacher for config in configs)
+
+
+def test_the_manual_names_every_setting():
+    manual = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
+
+    def keys(settings, prefix=""):
+        for key, value in settings.items():
+            yield from keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key]
+
+    assert [key for key in keys(Config().model_dump()) if f"`{key}`" not in manual] == []

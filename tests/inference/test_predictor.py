@@ -179,3 +179,12 @@ def test_a_model_that_cannot_extract_says_so(tiny_predictor):
 def test_misshapen_arguments_are_explained(tiny_predictor, texts, aspects, message):
     with pytest.raises(absa_tf.InputError, match=message):
         tiny_predictor("base-asc").predict(texts, aspects)
+
+
+def test_bfloat16_changes_scores_only_slightly(tiny_run, tiny_predictor):
+    lower = absa_tf.load(tiny_run("encoder-bert"), bfloat16=True)
+    asked = ([TEXT], [["food", "service"]])
+    gap = scores(lower.predict(*asked)[0]) - scores(
+        tiny_predictor("encoder-bert").predict(*asked)[0]
+    )
+    assert 0 < np.abs(gap).max() < 0.02

@@ -1,0 +1,5 @@
+extends: atn-af
+data:
+  name: semeval14-restaurants
+  vectors: glove.840B.300d
+  teacher: runs/teacher-restaurants

@@ -1,0 +1,4 @@
+extends: base-asc
+data:
+  name: semeval14-laptops
+  vectors: glove.840B.300d

@@ -1,0 +1,4 @@
+extends: iacapsnet
+data:
+  name: semeval14-restaurants
+  vectors: glove.840B.300d

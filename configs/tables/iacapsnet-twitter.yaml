@@ -1,0 +1,4 @@
+extends: iacapsnet
+data:
+  name: twitter
+  vectors: glove.840B.300d
