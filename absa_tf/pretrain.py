@@ -27,8 +27,12 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     start_tensorflow()
     from absa_tf import training
+    from absa_tf.training.devices import default_strategy
 
-    metrics = training.pretrain(config, args.out, corpus=corpus, overwrite=args.overwrite)
+    strategy = default_strategy(args.cpu_replicas)
+    metrics = training.pretrain(
+        config, args.out, corpus=corpus, overwrite=args.overwrite, strategy=strategy
+    )
     print(describe_run(metrics, args.out))
 
 

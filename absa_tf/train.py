@@ -28,8 +28,13 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     start_tensorflow()
     from absa_tf import load, training
+    from absa_tf.training.devices import default_strategy
 
-    print(describe_run(training.train(config, out, corpus=corpus, overwrite=args.overwrite), out))
+    strategy = default_strategy(args.cpu_replicas)
+    metrics = training.train(
+        config, out, corpus=corpus, overwrite=args.overwrite, strategy=strategy
+    )
+    print(describe_run(metrics, out))
     if config.model.extract and not (config.data.train or config.data.name):
         for prediction in load(out).predict(DEMO_TEXTS):
             found = ", ".join(f"{one.term}: {one.polarity}" for one in prediction.aspects)

@@ -16,6 +16,12 @@ logger = logging.getLogger(__name__)
 DEFAULT_PRESET = "encoder-small"
 
 
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"takes a whole number from 1, not {text!r}")
+    return int(text)
+
+
 def add_common_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--train", nargs="+", metavar="FILE", help="labelled training files")
     parser.add_argument("--dev", metavar="FILE", help="for choosing (default: cut from training)")
@@ -34,6 +40,12 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
         help="change settings, such as train.epochs=2",
     )
     parser.add_argument("--overwrite", action="store_true", help="replace what --out holds")
+    parser.add_argument(
+        "--cpu-replicas",
+        type=count,
+        metavar="N",
+        help="train on N logical CPU devices (default: every visible GPU, or the CPU as one)",
+    )
     add_read_arguments(parser)
 
 

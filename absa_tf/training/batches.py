@@ -1,4 +1,4 @@
-"""Length-bucketed batches as a `tf.data` pipeline, with each batch shared out among the replicas."""
+"""Length-bucketed batches as a `tf.data` pipeline, each shared out among the replicas."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain

@@ -1,0 +1,1 @@
+"""Hyperparameter search. `space`, `plan` and `outcomes` need no TensorFlow."""

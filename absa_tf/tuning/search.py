@@ -1,0 +1,100 @@
+"""A whole search: its trials, then the best config and its run."""
+
+import copy
+import logging
+from dataclasses import dataclass, replace
+from typing import Any
+
+import tensorflow as tf
+from keras_tuner.src.distribute.oracle_client import OracleClient
+
+from absa_tf import run_folder
+from absa_tf.config import dump_config
+from absa_tf.corpus import Corpus
+from absa_tf.errors import InputError
+from absa_tf.files import staged
+from absa_tf.training.loop import LOGS, fit
+from absa_tf.training.materials import Materials
+from absa_tf.training.runs import finish
+from absa_tf.tuning.cluster import cluster_name, served
+from absa_tf.tuning.oracles import make_oracle
+from absa_tf.tuning.outcomes import Outcome, best_outcome, read_outcomes, write_trials
+from absa_tf.tuning.plan import BEST_CONFIG, BEST_RUN, PLOT, TABLE, Plan
+from absa_tf.tuning.plot import plot_trials
+from absa_tf.tuning.trials import drop_checkpoints, run_trials
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Found:
+    outcomes: list[Outcome]
+    best: Outcome
+    metrics: dict[str, Any]
+    """Of the best run."""
+
+
+def search(
+    plan: Plan, corpus: Corpus, strategy: tf.distribute.Strategy, overwrite: bool = False
+) -> Found | None:
+    """Run or resume `plan`. A cluster's workers return nothing: its chief writes the result."""
+    name = cluster_name()
+    materials = Materials(replace(corpus, test=[]))
+    materials.start(plan.config)  # A missing encoder or vector file must leave nothing behind.
+    oracle = make_oracle(plan)
+    if name and "chief" not in name:
+        _work(OracleClient(oracle), name, plan, materials, strategy)
+        return None
+
+    plan.claim(corpus, overwrite)
+    oracle.reload()
+    if finished := len(read_outcomes(plan)):
+        logger.info("Resuming after %d finished trials.", finished)
+    if name:
+        with served(oracle):
+            return _conclude(plan, corpus, materials, strategy)
+    run_trials(oracle, "local", plan, materials, strategy)
+    return _conclude(plan, corpus, materials, strategy)
+
+
+def _work(
+    client: OracleClient,
+    name: str,
+    plan: Plan,
+    materials: Materials,
+    strategy: tf.distribute.Strategy,
+) -> None:
+    if len(read_outcomes(plan)) >= plan.trials and (plan.out / BEST_RUN).exists():
+        logger.info("The search in %s is already over.", plan.out)
+        return
+    logger.info("Waiting for the chief.")
+    client.get_space()  # It answers once it has claimed the folder.
+    if not plan.is_started(materials.corpus):
+        raise InputError(f"{plan.out} is not the chief's --out; put that on a shared file system")
+    run_trials(client, name, plan, materials, strategy)
+
+
+def _conclude(
+    plan: Plan, corpus: Corpus, materials: Materials, strategy: tf.distribute.Strategy
+) -> Found:
+    outcomes = read_outcomes(plan)
+    if len(outcomes) < plan.trials:
+        logger.warning("The space had no new settings left after %d trials.", len(outcomes))
+    write_trials(plan, outcomes)
+    best = best_outcome(outcomes)
+    if best is None:
+        raise InputError(f"every trial failed (see {plan.out / TABLE}); search lower rates")
+    plot_trials(plan.space, outcomes, best, plan.out / PLOT)
+    config, run = best.config(plan), plan.out / BEST_RUN
+    with staged(plan.out / BEST_CONFIG) as draft:
+        draft.write_text(dump_config(config), encoding="utf-8")
+
+    if not run.exists() or run_folder.run_config(run) != config:
+        # This only restores the checkpoint, unless Hyperband left the trial paused.
+        folder = plan.checkpoints(config)
+        fitted = fit(config, materials, folder, strategy)
+        with_test = copy.copy(materials)
+        with_test.corpus = corpus
+        finish(fitted, config, with_test, folder / LOGS, run)
+    drop_checkpoints(plan, outcomes, is_over=True)
+    return Found(outcomes, best, run_folder.read_json(run / run_folder.METRICS))
