@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa_tf.cli import command, start_tensorflow
-from absa_tf.errors import InputError
+from absa_tf.run_folder import check_run
 from absa_tf.serving.versions import check_model_folder
 
 logger = logging.getLogger("absa_tf.export")
@@ -20,15 +20,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument(
         "--to", type=Path, required=True, metavar="MODELS/NAME", help="the folder of all versions"
     )
+    parser.add_argument(
+        "--bfloat16", action="store_true", help="faster on a CPU that has it; encoder presets only"
+    )
     options = parser.parse_args(argv)
-    if not options.run.is_dir():
-        raise InputError(f"{options.run} is not a run folder; make one with `absa-tf train`")
+    check_run(options.run)
     check_model_folder(options.to)
     start_tensorflow()
     from absa_tf.serving.exporting import ExportError, export_run
 
     try:
-        print(export_run(options.run, options.to))
+        print(export_run(options.run, options.to, bfloat16=options.bfloat16))
     except ExportError as error:
         logger.error("error: %s; nothing was written", error)
         return 1

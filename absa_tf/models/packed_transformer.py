@@ -108,7 +108,7 @@ class PackedTransformer(keras.layers.Layer):
         width = tf.shape(ids)[1]
         column = tf.range(width)
         is_real = column < counts[:, None]
-        real = tf.cast(tf.where(is_real), tf.int32)
+        real = _round_up_rows(tf.cast(tf.where(is_real), tf.int32))
         passage, position = tf.unstack(real, 2, axis=1)
         packed = tf.cumsum(counts, exclusive=True)[:, None] + tf.where(is_real, column, 0)
 
@@ -127,3 +127,13 @@ class PackedTransformer(keras.layers.Layer):
         for block in self.blocks:
             rows = block(rows, layout, training=training)
         return tf.gather(rows, packed)
+
+
+def _round_up_rows(indices: tf.Tensor) -> tf.Tensor:
+    """Add copies of index zero, whose results nothing reads, so that few row counts occur.
+
+    oneDNN compiles and keeps a kernel for each shape, which costs time and a server's memory.
+    """
+    rows = tf.shape(indices)[0]
+    multiple = tf.where(rows > 256, 32, tf.where(rows > 64, 8, 1))
+    return tf.pad(indices, [[0, -rows % multiple], [0, 0]])

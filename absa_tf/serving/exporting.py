@@ -32,10 +32,10 @@ class ExportError(RuntimeError):
     """The export would not serve what the run predicts, so it was discarded."""
 
 
-def export_run(run: Path, model: Path) -> Path:
+def export_run(run: Path, model: Path, *, bfloat16: bool = False) -> Path:
     """Write `run` as the next version in the folder `model`, and return that version's folder."""
     check_model_folder(model)
-    predictor = Predictor.load(run)
+    predictor = Predictor.load(run, bfloat16=bfloat16)
     model.mkdir(parents=True, exist_ok=True)
     # Servers ignore a folder whose name is no number, so none can see a half-written version.
     with tempfile.TemporaryDirectory(dir=model, prefix=".draft-") as scratch:
