@@ -2,7 +2,7 @@
 model:
   encoder: transformer
   transformer: {name: sentence-transformers/all-MiniLM-L6-v2}
-  head: attention
+  head: capsules
   extract: true
   dropout: 0.1
   distance_bias: true
@@ -17,3 +17,5 @@ train:
   schedule: linear
   warmup: 0.1
   clip_norm: 1.0
+  tag_weight: 3
+  augment: 0.5
