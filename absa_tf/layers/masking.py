@@ -1,4 +1,8 @@
-"""Reductions over the word axis that ignore padding, and stay finite when all is padding."""
+"""Reductions over the word axis that ignore padding, and stay finite when all is padding.
+
+Vector products here multiply and sum. As batched matrix products, their gradients have an inner
+size of 1, on which TensorFlow 2.21's oneDNN kernel has corrupted the heap.
+"""
 
 from typing import Any, TypeAlias
 
@@ -59,8 +63,7 @@ def masked_softmax(scores: Tensor, mask: Tensor | None) -> Tensor:
 
 def weighted_sum(vectors: Tensor, weights: Tensor) -> Tensor:
     """`(batch, words, dim)` and `(batch, words)` to `(batch, dim)`."""
-    row = ops.expand_dims(ops.cast(weights, vectors.dtype), 1)
-    return ops.squeeze(ops.matmul(row, vectors), 1)
+    return ops.sum(vectors * ops.expand_dims(ops.cast(weights, vectors.dtype), -1), axis=1)
 
 
 def masked_mean(vectors: Tensor, mask: Tensor | None) -> Tensor:
@@ -72,7 +75,7 @@ def masked_mean(vectors: Tensor, mask: Tensor | None) -> Tensor:
 
 def attend(vectors: Tensor, query: Tensor, mask: Tensor | None, bias: Tensor | None) -> Tensor:
     """`softmax(vectors · query + bias)` over real words: `(batch, words)`, float32."""
-    scores = ops.squeeze(ops.matmul(vectors, ops.expand_dims(query, -1)), -1)
+    scores = ops.sum(vectors * ops.expand_dims(query, 1), axis=-1)
     if bias is not None:
         scores = ops.cast(scores, "float32") + ops.cast(bias, "float32")
     return masked_softmax(scores, mask)
