@@ -78,12 +78,12 @@ class Routing(FullPrecision):
 
 def sum_votes(weights: Tensor, votes: Tensor) -> Tensor:
     """Weigh `(batch, capsules, inputs, dim)` by `(batch, capsules, inputs)`; sum over inputs."""
-    return ops.squeeze(ops.matmul(ops.expand_dims(weights, 2), votes), 2)
+    return ops.sum(votes * ops.expand_dims(weights, -1), axis=2)
 
 
 def dot_votes(votes: Tensor, vectors: Tensor) -> Tensor:
     """The dot product of `(batch, capsules, inputs, dim)` with `(batch, capsules, dim)`."""
-    return ops.squeeze(ops.matmul(votes, ops.expand_dims(vectors, -1)), -1)
+    return ops.sum(votes * ops.expand_dims(vectors, 2), axis=-1)
 
 
 def share_out(scores: Tensor) -> Tensor:

@@ -83,4 +83,5 @@ class TransformerEncoder(Encoder):
         first, stop = features["first_piece"][..., None], features["stop_piece"][..., None]
         share = tf.cast((piece >= first) & (piece < stop), tf.float32)  # (passages, words, pieces)
         share /= tf.cast(tf.maximum(stop - first, 1), tf.float32)
-        return tf.cast(share, states.dtype) @ states
+        # The spare row keeps a batch of single words from the fault that `layers.masking` names.
+        return (tf.pad(share, [[0, 0], [0, 1], [0, 0]]) @ states)[:, :-1]
