@@ -4,6 +4,7 @@ import abc
 import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -42,6 +43,8 @@ class SignatureAnalyzer(abc.ABC):
 
     rows_per_call = MAX_REQUEST_ROWS
     characters_per_call = 500_000
+    repeat_cost = 1.0
+    """The share of a text's size that each further aspect of it adds to a call."""
 
     @property
     @abc.abstractmethod
@@ -65,7 +68,7 @@ class SignatureAnalyzer(abc.ABC):
         Args:
             texts: The reviews.
             aspects: For each text a term, or a list of terms and `(start, end)` spans, or None
-                to have the model find its aspects.
+                to have the model find its aspects. An empty list asks nothing.
             explain: Whether each aspect gets its word weights.
         """
         texts = _checked_texts(texts)
@@ -148,6 +151,8 @@ class SignatureAnalyzer(abc.ABC):
         characters = 0
         for question in questions:
             size = len(texts[question.row])
+            if chunk and chunk[-1].row == question.row:
+                size = int(size * self.repeat_cost)
             if isinstance(question.query, str):
                 size += len(question.query)
             is_full = (
@@ -165,8 +170,11 @@ class SignatureAnalyzer(abc.ABC):
 def _utf8(texts: list[str]) -> np.ndarray:
     # A lone surrogate becomes invalid UTF-8, which the graph reports for that row alone. One
     # character past the limit is enough to be refused, so an enormous text is never sent whole.
-    kept = (text[: MAX_TEXT_CHARACTERS + 1] for text in texts)
-    return np.array([text.encode("utf-8", "surrogatepass") for text in kept], dtype=object)
+    encoded = {
+        text: text[: MAX_TEXT_CHARACTERS + 1].encode("utf-8", "surrogatepass")
+        for text in set(texts)
+    }
+    return np.array([encoded[text] for text in texts], dtype=object)
 
 
 def _checked_texts(texts: Sequence[str]) -> list[str]:
@@ -196,7 +204,7 @@ def _queries(entry: Any) -> list[AspectQuery | None]:
     if entry is None:
         return [None]
     try:
-        is_single = isinstance(entry, str) or (len(entry) == 2 and hasattr(entry[0], "__index__"))
+        is_single = isinstance(entry, str) or (len(entry) == 2 and isinstance(entry[0], Integral))
         return [_query(query) for query in ([entry] if is_single else entry)]
     except (TypeError, ValueError):
         raise InputError(f"an aspect is a term or a (start, end) pair; got {entry!r}") from None

@@ -13,14 +13,15 @@ def check_prerequisites(config: Config, is_teacher: bool = False) -> None:
         )
     carries_teacher = False
     if data.init:
-        carries_teacher = (
-            run_folder.run_config(run_folder.check_run(data.init)).model.head == "fused"
-        )
+        earlier = run_folder.run_config(run_folder.check_run(data.init)).model
+        if (earlier.encoder, earlier.transformer.name) != (model.encoder, model.transformer.name):
+            raise InputError(f"--init keeps the encoder of {data.init}; remove that setting")
+        carries_teacher = earlier.head == "fused"
     if data.teacher:
         run_folder.check_run(data.teacher, "teacher")
     elif model.needs_teacher and not carries_teacher:
         raise InputError(
-            "this model learns from a document-level teacher. Make one from reviews with a label "
-            "or a rating:\n  absa-tf pretrain --train reviews.csv --vectors VECTORS --out "
-            "runs/teacher\nthen add --teacher runs/teacher"
+            "this model learns from a document-level teacher: add --teacher RUN. To make one from "
+            "reviews with a label or a rating:\n"
+            "  absa-tf pretrain --train reviews.csv --vectors VECTORS --out runs/teacher"
         )

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeAlias
 
 MAX_TEXT_CHARACTERS = 100_000
 MAX_REQUEST_ROWS = 1_024
+MAX_ASPECT_WORDS = 96
 CONFLICT = "conflict"
 
 

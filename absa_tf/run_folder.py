@@ -33,6 +33,8 @@ def check_run(folder: str | Path, kind: Kind = "aspects") -> Path:
             raise InputError(f"{folder} is not finished; repeat its train command to resume it")
         raise InputError(f"{folder} is not a run (no {MANIFEST}); give a folder that train wrote")
     manifest = read_json(folder / MANIFEST)
+    if not isinstance(manifest, dict) or "format_version" not in manifest:
+        raise InputError(f"{folder} is another tool's run; give a folder that train wrote")
     if manifest["format_version"] > FORMAT_VERSION:
         raise InputError(
             f"{folder} has format version {manifest['format_version']}, and this absa_tf reads up "
@@ -47,6 +49,10 @@ def check_run(folder: str | Path, kind: Kind = "aspects") -> Path:
 
 def check_free(folder: Path, overwrite: bool) -> None:
     """Refuse to write a run where that would destroy something unasked."""
+    if Path.cwd().is_relative_to(folder.resolve()):
+        raise InputError(
+            "a run cannot replace the working directory; choose a new folder for --out"
+        )
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     if not (folder / MANIFEST).is_file():

@@ -69,6 +69,8 @@ def test_mistakes_are_one_message_with_the_fix(tiny_run, rows, tmp_path, capsys)
     odd = tiny.write_rows(
         tmp_path / "odd.jsonl", [{"text": "Hot tea", "aspect": "tea", "polarity": "angry"}]
     )
+    long = {"text": "tea " * 99, "start": 0, "end": 395, "polarity": "positive"}
+    wordy = tiny.write_rows(tmp_path / "wordy.jsonl", [long])
     cases = {
         ("train", "--model", "atn-af"): "absa-tf pretrain --train",
         ("train", "--model", "atn-af", "--teacher", good): "is not a teacher",
@@ -78,6 +80,18 @@ def test_mistakes_are_one_message_with_the_fix(tiny_run, rows, tmp_path, capsys)
         ("train", "--train", odd): "at least two labels",
         ("train", "--train", rows, "--test", odd): "has the labels angry",
         ("train", "--init", good, "--model", "base-asc"): "bring their own model",
+        ("train", "--init", good): "needs the data",
+        (
+            "train",
+            "--init",
+            good,
+            "--train",
+            rows,
+            "--set",
+            "model.transformer.name=x",
+        ): "keeps the",
+        ("train", "--out", "."): "working directory",
+        ("train", "--train", wordy): "more than 96 words",
         ("pretrain", "--out", tmp_path / "new"): "--train FILE",
         ("evaluate", teacher, rows): "is a document-level teacher",
         ("evaluate", newer, rows): "upgrade absa_tf",

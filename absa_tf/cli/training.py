@@ -69,13 +69,17 @@ def config_from(args: argparse.Namespace, default_preset: str = DEFAULT_PRESET) 
         overrides["data"] = DataConfig().model_dump()
     if "data" in given or "train" in given:
         overrides |= {"data.name": given.get("data"), "data.train": given.get("train", [])}
-        overrides |= {"data.dev": None, "data.test": None}
+        own = load_config(source).data
+        if own.name or own.train:  # Its dev and test files belong to the data that is replaced.
+            overrides |= {"data.dev": None, "data.test": None}
     for name in given.keys() & {"dev", "test", "vectors", "teacher", "init"}:
         overrides[f"data.{name}"] = given[name]
     if "seed" in given:
         overrides["seed"] = given["seed"]
     config = load_config(source, overrides | dict(map(parse_override, args.set)))
 
+    if config.data.init and not (config.data.name or config.data.train):
+        raise InputError("--init needs the data to continue on: add --train FILE or --data NAME")
     if config.data.vectors and config.model.encoder != "bilstm":
         logger.warning("--vectors is not used: this model has a pretrained encoder.")
     if config.data.teacher and not config.model.needs_teacher:

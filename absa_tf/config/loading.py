@@ -1,6 +1,7 @@
 """From presets, YAML files and `KEY=VALUE` to a checked `Config`."""
 
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,16 @@ _DATA_DEFAULTS: dict[str | None, dict[str, Any]] = {
 def load_config(source: str | Path, overrides: Mapping[str, Any] | None = None) -> Config:
     """A preset by name or a YAML file, with dotted keys such as `train.epochs` replaced."""
     preset, own = _read(source, Path(), ())
-    own = _merge(own, _nest(overrides or {}))
-    data_name = _validate(_merge(preset, own)).data.name
-    return _validate(_merge(_merge(preset, _DATA_DEFAULTS.get(data_name, {})), own))
+    if not preset and not (isinstance(own.get("model"), dict) and "encoder" in own["model"]):
+        raise InputError(
+            f"{source} must extend a preset: add a line such as `extends: encoder-small`"
+        )
+    changes = _nest(overrides or {})
+    name = _validate(reduce(_merge, (preset, own, changes))).data.name
+    # A data set's defaults give way to the settings that name it, and to any later ones.
+    layers = [preset, own, changes]
+    layers.insert(2 if "name" in changes.get("data", {}) else 1, _DATA_DEFAULTS.get(name, {}))
+    return _validate(reduce(_merge, layers))
 
 
 def override(config: Config, overrides: Mapping[str, Any]) -> Config:

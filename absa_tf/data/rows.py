@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from absa_tf.data.columns import Columns
 from absa_tf.data.terms import find_term, folded_words, has_words
 from absa_tf.errors import InputError
-from absa_tf.records import MAX_TEXT_CHARACTERS, Aspect
+from absa_tf.records import MAX_ASPECT_WORDS, MAX_TEXT_CHARACTERS, Aspect
 
 # Bytes that do not decode arrive as lone surrogates, so that they spoil one row and not the file.
 UNDECODED = re.compile("[\ud800-\udfff]")
@@ -120,7 +120,10 @@ def _locate(text: str, term: str, start: str, end: str, polarity: str) -> Aspect
             f"the aspect {term!r:.80} is not in the text as whole words; "
             'correct it, give its start and end, or pass --aspect-column "" to ignore the column'
         )
-    return Aspect(text[span[0] : span[1]], *span, polarity or None)
+    marked = text[span[0] : span[1]]
+    if len(marked) > MAX_ASPECT_WORDS and len(folded_words(marked)) > MAX_ASPECT_WORDS:
+        raise InputError(f"the aspect has more than {MAX_ASPECT_WORDS} words; mark a shorter span")
+    return Aspect(marked, *span, polarity or None)
 
 
 def _checked_span(text: str, term: str, start_cell: str, end_cell: str) -> tuple[int, int]:

@@ -7,11 +7,15 @@ import regex
 from absa_tf.word_pattern import WORD
 
 _WORD = regex.compile(WORD)
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 
 
 def fold(word: str) -> str:
-    """The form in which words are compared: NFKC, case-folded, with a straight apostrophe."""
-    return unicodedata.normalize("NFKC", word).casefold().replace("\u2019", "'")
+    """The form in which words are compared: Unicode's NFKC_Casefold, with a straight apostrophe."""
+    if word.isascii():
+        return word.lower()
+    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", word)).casefold()
+    return unicodedata.normalize("NFKC", folded).replace("\u2019", "'")
 
 
 def folded_words(text: str) -> list[str]:

@@ -14,6 +14,8 @@ from absa_tf.text import Featurizer
 class Predictor(SignatureAnalyzer):
     """What `absa_tf.load` returns. It runs the same functions that `export` saves."""
 
+    repeat_cost = 0.005  # The graph reads a repeated text once, so a repeat is only a copy.
+
     def __init__(self, model: AspectModel, featurizer: Featurizer) -> None:
         self.model = model
         self.graph = InferenceGraph(model, featurizer)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from absa_tf.answers import OK
-from absa_tf.records import MAX_TEXT_CHARACTERS
-from absa_tf.text import MAX_PASSAGE_WORDS, Words, flat, split_words
+from absa_tf.records import MAX_ASPECT_WORDS, MAX_TEXT_CHARACTERS
+from absa_tf.text import Words, flat, split_words
 from absa_tf.text.terms import find_terms
 
 
@@ -73,7 +73,7 @@ def locate_spans(texts: Texts, row: tf.Tensor, start: tf.Tensor, end: tf.Tensor)
 
 
 def _too_long(word_count: tf.Tensor) -> tuple[tf.Tensor, str]:
-    return word_count > MAX_PASSAGE_WORDS, f"aspect is longer than {MAX_PASSAGE_WORDS} words"
+    return word_count > f"aspect is longer than {MAX_ASPECT_WORDS} words"
 
 
 def _refuse(status: tf.Tensor, *checks: tuple[tf.Tensor, str | tf.Tensor]) -> tf.Tensor:

@@ -64,9 +64,9 @@ class AttentionHead(Head):
         self.classifier = built(keras.layers.Dense(classes, dtype="float32"), (None, inputs))
         self.built = True
 
-    @property
-    def label_layer(self) -> keras.layers.Layer:
-        return self.classifier
+    def label_axes(self) -> dict[str, int]:
+        """The weights that have a slice for each label, by path, with that axis."""
+        return {"classifier.kernel": 1, "classifier.bias": 0}
 
     def call(
         self, reading: Reading, teacher_attention: tf.Tensor | None = None, training: bool = False
@@ -111,9 +111,10 @@ class CapsuleHead(Head):
         self.routing.build((*capsules, options.pose_dim), capsules)
         self.built = True
 
-    @property
-    def label_layer(self) -> keras.layers.Layer:
-        return self.routing
+    def label_axes(self) -> dict[str, int]:
+        if isinstance(self.routing, layers.CosineRouting):
+            return {"routing.kernel": 2}
+        return {"routing.kernel": 1, "routing.beta_u": 0, "routing.beta_a": 0}
 
     def call(
         self, reading: Reading, aspect: tf.Tensor, aspect_count: tf.Tensor, training: bool = False

@@ -15,15 +15,18 @@ _STOP = "[.!?。！？]"
 _CLOSER = r"""["')\]”’」]"""
 _GOES_ON = "|".join(
     [
-        r"\b(?i:mrs?|ms|dr|sra?|st|vs|oz|lbs?|approx|e\.g|i\.e|[ap]\.m)\.",
+        r"\b(?i:mrs?|ms|dr|sra?|st|vs|oz|lbs?|approx|e\.g|i\.e)\.",
+        r"\b(?i:etc|inc|co|ave|mins?|hrs?|[ap]\.m)\. +\p{Ll}",  # These also end sentences.
+        r"\b\p{Lu}\.\p{Lu}\.",  # Initials.
         r"\. ?\.(?: ?\.)*",  # An ellipsis joins thoughts more often than it ends one.
         r"[.!?]+[\pL\pN,;]",  # 3.5, example.com
         rf"[.!?]+{_CLOSER}+ *[\p{{Ll}},]",  # the (awful!) soup
-        r"\n *\p{Ll}",  # A wrapped line.
+        r"\n *(?:\p{Ll}|I\b)",  # A wrapped line.
         r"[^.!?。！？\n]",
     ]
 )
-_SENTENCE = rf"(?:{_GOES_ON})+{_STOP}*{_CLOSER}*|{_STOP}+|\n+"
+_SHORT_ANSWER = r"\?+ +\pL+(?: \pL+)?[.!]"  # The pizza? Awful.
+_SENTENCE = rf"(?:{_GOES_ON})+(?:{_SHORT_ANSWER})?{_STOP}*{_CLOSER}*|{_STOP}+|\n+"
 
 
 class Windows(NamedTuple):

@@ -9,6 +9,7 @@ from tensorflow_text.python.ops.wordpiece_tokenizer import gen_wordpiece_tokeniz
 from absa_tf.text import flat
 from absa_tf.text.pieces import Pieces, PieceTokenizer
 from absa_tf.text.words import Words
+from absa_tf.word_pattern import JOINERS
 
 _UNKNOWN = "[UNK]"
 
@@ -30,9 +31,10 @@ class WordPiece(PieceTokenizer):
         self.resources = [self.table]
 
     def pieces(self, texts: tf.Tensor, words: Words) -> Pieces:
-        text = words.text
+        text, dropped = words.text, JOINERS
         if self.spec["strip_accents"]:
-            text = tf.strings.regex_replace(tf_text.normalize_utf8(text, "NFD"), r"\p{Mn}", "")
+            text, dropped = tf_text.normalize_utf8(text, "NFD"), rf"{JOINERS}\p{{Mn}}"
+        text = tf.strings.regex_replace(text, f"[{dropped}]", "")
         if self.spec["lowercase"]:
             text = tf.strings.lower(text, encoding="utf-8")
         pieces, splits, _, _ = gen_wordpiece_tokenizer.wordpiece_tokenize_with_offsets(

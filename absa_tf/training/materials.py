@@ -1,5 +1,6 @@
 """What training starts from: data, vectors, pretrained weights and teacher, each loaded once."""
 
+import logging
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -21,6 +22,7 @@ from absa_tf.training.embeddings import Embeddings, make_embeddings
 from absa_tf.training.passages import Passage, document_passages, example_passages
 from absa_tf.training.teaching import TeacherReader
 
+logger = logging.getLogger(__name__)
 Loaded = TypeVar("Loaded")
 _TABLE = "embedding.table"
 
@@ -123,19 +125,21 @@ class Materials:
 
     def _from_run(self, config: Config) -> Start:
         model, featurizer = load_run(str(config.data.init))
-        if model.settings.encoder != config.model.encoder:
-            raise InputError(
-                f"--init cannot change the encoder: its run has a {model.settings.encoder}"
-            )
-        # Training and calibration start afresh, and so do the weights that belong to other labels.
-        fresh = [model.temperature]
-        if model.labels != self.corpus.labels:
-            fresh += model.head.label_layer.weights
         weights = {
-            path: weight.numpy()
-            for path, weight in named_weights(model).items()
-            if not any(weight is one for one in fresh) and not path.startswith("teacher.")
+            path: value
+            for path, value in weight_values(model).items()
+            if path != "temperature" and not path.startswith("teacher.")
         }
+        if model.labels != self.corpus.labels:
+            logger.info("The run's labels were %s; shared ones keep their weights.", model.labels)
+            for path, axis in model.head.label_axes().items():
+                earlier = dict(
+                    zip(model.labels, np.moveaxis(weights[f"head.{path}"], axis, 0), strict=True)
+                )
+                # A new label starts between the old ones.
+                average = np.mean(list(earlier.values()), axis=0)
+                slices = [earlier.get(label, average) for label in self.corpus.labels]
+                weights[f"head.{path}"] = np.stack(slices, axis)
         sizes = {key: size for key, size in model.sizes.items() if key != "teacher"}
         if featurizer.vocabulary is None:
             return Start(AspectModel, self.corpus.labels, featurizer, sizes, weights)

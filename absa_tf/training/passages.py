@@ -10,8 +10,8 @@ import tensorflow as tf
 from absa_tf.config import ModelConfig
 from absa_tf.errors import InputError
 from absa_tf.models.spans import BEGIN, INSIDE, OUTSIDE
-from absa_tf.records import Document, Example
-from absa_tf.text import MAX_PASSAGE_WORDS, flat, reading_windows, split_words
+from absa_tf.records import MAX_ASPECT_WORDS, Document, Example
+from absa_tf.text import flat, reading_windows, split_words
 
 _TEXTS_AT_ONCE = 2_000
 
@@ -65,10 +65,10 @@ def _cut(
     first, stop = words.covering(*map(tf.constant, spans.T))
     if unusable := [
         f"{marked[index][1].term!r} in {examples[marked[index][0]].text[:60]!r}"
-        for index in flat.where((stop <= first) | (stop - first > MAX_PASSAGE_WORDS)).numpy()
+        for index in flat.where((stop <= first) | (stop - first > MAX_ASPECT_WORDS)).numpy()
     ]:
         raise InputError(
-            f"an aspect must have 1 to {MAX_PASSAGE_WORDS} words: {'; '.join(unusable)}"
+            f"an aspect must have 1 to {MAX_ASPECT_WORDS} words: {'; '.join(unusable)}"
         )
 
     targets: dict[tuple[int, int], list[Target]] = defaultdict(list)

@@ -55,6 +55,7 @@ def test_a_bad_setting_is_named_with_its_choices(assignment, message):
         ("extends: own.yaml", "extends itself"),
         ("extends: bert", "nor a preset"),
         ("- a", "keys and"),
+        ("train: {epochs: 2}", "must extend a preset"),
     ],
 )
 def test_a_bad_file_is_explained(tmp_path, content, message):
@@ -78,3 +79,8 @@ def test_the_manual_names_every_setting():
             yield from keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key]
 
     assert [key for key in keys(Config().model_dump()) if f"`{key}`" not in manual] == []
+
+
+def test_a_data_sets_defaults_outrank_a_saved_config_that_did_not_name_it(tmp_path):
+    (tmp_path / "saved.yaml").write_text(dump_config(load_config("encoder-small")))
+    assert not load_config(tmp_path / "saved.yaml", {"data.name": "twitter"}).model.extract

@@ -188,3 +188,12 @@ def test_bfloat16_changes_scores_only_slightly(tiny_run, tiny_predictor):
         tiny_predictor("encoder-bert").predict(*asked)[0]
     )
     assert 0 < np.abs(gap).max() < 0.02
+
+
+def test_many_aspects_of_one_long_text_share_a_call(tiny_predictor, monkeypatch):
+    model, calls = tiny_predictor("base-asc"), []
+    plain = model.run_signature
+    monkeypatch.setattr(model, "run_signature", lambda *call: calls.append(call) or plain(*call))
+    starts = np.arange(300) * (len(TEXT) + 1)
+    (prediction,) = model.predict([f"{TEXT} " * 2_000], [np.c_[starts + 4, starts + 8]])
+    assert ({aspect.term for aspect in prediction.aspects}, len(calls)) == ({"food"}, 1)

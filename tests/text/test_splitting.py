@@ -38,6 +38,7 @@ def test_offsets_count_code_points_and_agree_with_the_readers_pattern(texts):
 
 def test_what_a_word_is():
     assert passages(["Cafe\u0301's 2nd wi-fi😀电池"]) == ["Cafe\u0301 ' s 2nd wi - fi 😀 电 池"]
+    assert vocabulary_words(["ser\u00advice\u00ad"]) == ["service"]
 
 
 @pytest.mark.parametrize(
@@ -49,6 +50,13 @@ def test_what_a_word_is():
         ('He said "Go." Then left', ['He said " Go . "', "Then left"]),
         ("The (awful!) soup", ["The ( awful ! ) soup"]),
         ("Pros\r\n- price and\nsize\n\nBad", ["Pros", "- price and size", "Bad"]),
+        ("At P.F. Chang's. No", ["At P . F . Chang ' s .", "No"]),
+        ("Soup etc. was bad etc. No", ["Soup etc . was bad etc .", "No"]),
+        ("Soup that\nI had", ["Soup that I had"]),
+        (
+            "The soup? Awful. Why? We do not know.",
+            ["The soup ? Awful .", "Why ?", "We do not know ."],
+        ),
         ("好。差！", ["好 。", "差 ！"]),
     ],
 )

@@ -112,6 +112,8 @@ def test_init_keeps_what_was_learned_under_another_label_set(tiny_config, tiny_r
     assert model.labels == ["negative", "positive"]
     relearned = ("temperature", "head.classifier.", "head.routing.", "encoder.embedding.table")
     assert [path for path in changed if not path.startswith(relearned)] == []
+    kernel = "head.classifier.kernel" if name == "atn-af" else "head.routing.kernel"
+    np.testing.assert_equal(after[kernel], before[kernel][:, [0, 2]])
     if featurizer.vocabulary:
         old, new = featurizer.vocabulary.words, start.featurizer.vocabulary.words
         assert "zither" in set(new) - set(old)
