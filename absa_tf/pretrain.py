@@ -27,13 +27,14 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     start_tensorflow()
     from absa_tf import training
-    from absa_tf.training.devices import default_strategy
+    from absa_tf.training.devices import Workers, default_strategy
 
     strategy = default_strategy(args.cpu_replicas)
     metrics = training.pretrain(
         config, args.out, corpus=corpus, overwrite=args.overwrite, strategy=strategy
     )
-    print(describe_run(metrics, args.out))
+    if Workers(strategy).is_chief:
+        print(describe_run(metrics, args.out))
 
 
 if __name__ == "__main__":

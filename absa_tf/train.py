@@ -28,12 +28,14 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     start_tensorflow()
     from absa_tf import load, training
-    from absa_tf.training.devices import default_strategy
+    from absa_tf.training.devices import Workers, default_strategy
 
     strategy = default_strategy(args.cpu_replicas)
     metrics = training.train(
         config, out, corpus=corpus, overwrite=args.overwrite, strategy=strategy
     )
+    if not Workers(strategy).is_chief:
+        return
     print(describe_run(metrics, out))
     if config.model.extract and not (config.data.train or config.data.name):
         for prediction in load(out).predict(DEMO_TEXTS):

@@ -14,6 +14,7 @@ from absa_tf.config import Config
 from absa_tf.errors import InputError
 from absa_tf.training.augmentation import join_contrasts
 from absa_tf.training.batches import bucket
+from absa_tf.training.devices import Workers
 from absa_tf.training.judging import Judge, figures, monitored_score
 from absa_tf.training.materials import Materials
 from absa_tf.training.optimizer import rate_scale
@@ -45,11 +46,18 @@ def fit(
 ) -> Fitted:
     """Train, keeping a checkpoint and TensorBoard logs in `folder` and resuming from them.
 
-    `stop_after` pauses after that epoch; the schedule still spans `config.train.epochs`.
+    `stop_after` pauses after that epoch; the schedule still spans `config.train.epochs`. Of
+    several workers, all read `folder` and only the chief writes it.
     """
-    start = materials.start(config)
+    start, workers = materials.start(config), Workers(strategy)
     stepper, judge = Stepper(start, config, strategy), Judge(start, config)
     progress = Progress.restore(folder, stepper.state())
+    if not workers.agree(progress.history):
+        raise InputError(
+            f"the workers disagree about the checkpoint in {folder}: this one has "
+            f"{len(progress.history)} finished epochs. Put --out on a file system that they share, "
+            "or copy the chief's folder to each"
+        )
     if progress.history:
         logger.info("Resuming after epoch %d.", len(progress.history))
     last_epoch = min(stop_after or config.train.epochs, config.train.epochs)
@@ -59,7 +67,7 @@ def fit(
         weights = {path: weight.numpy() for path, weight in stepper.optimizer.results().items()}
         judge.adopt(weights)
         dev = judge.score(materials.corpus.dev)
-        record["dev_score"] = monitored_score(dev, config.train.monitor)
+        record["dev_score"] = workers.chiefs(monitored_score(dev, config.train.monitor))
         record |= {f"dev_{name}": value for name, value in figures(dev).items()}
         if config.train.track_test and materials.corpus.test:
             test = judge.score(materials.corpus.test)
@@ -67,8 +75,11 @@ def fit(
         progress.history.append(record)
         if progress.best is record:
             progress.best_weights = weights
-        progress.save(folder, stepper.state())
-        _log(record, figures(dev), folder / LOGS)
+        if workers.is_chief:
+            progress.save(folder, stepper.state())
+            _write_summaries(record, folder / LOGS)
+        scores = ", ".join(f"{name} {value:.1%}" for name, value in figures(dev).items())
+        logger.info("epoch %d: loss %.3f; dev %s", record["epoch"], record["loss"], scores)
 
     judge.adopt(progress.best_weights)
     return Fitted(judge, progress.history, progress.best)
@@ -104,9 +115,7 @@ def train_epoch(
     return {"epoch": done + 1, "steps": progress.steps + len(batches), "loss": total / len(batches)}
 
 
-def _log(record: dict[str, Any], dev: dict[str, float], folder: Path) -> None:
-    scores = ", ".join(f"{name} {value:.1%}" for name, value in dev.items())
-    logger.info("epoch %d: loss %.3f; dev %s", record["epoch"], record["loss"], scores)
+def _write_summaries(record: dict[str, Any], folder: Path) -> None:
     writer = tf.summary.create_file_writer(str(folder))
     with writer.as_default(step=record["epoch"]):
         for name in record.keys() - {"epoch", "steps"}:

@@ -13,7 +13,7 @@ from absa_tf.corpus import Corpus, load_documents, load_examples
 from absa_tf.errors import InputError
 from absa_tf.files import staged
 from absa_tf.prerequisites import check_prerequisites
-from absa_tf.training.devices import default_strategy
+from absa_tf.training.devices import Workers, default_strategy
 from absa_tf.training.loop import LOGS, Fitted, fit
 from absa_tf.training.materials import Materials
 from absa_tf.training.progress import CHECKPOINT
@@ -54,6 +54,15 @@ def finish(
     fitted: Fitted, config: Config, materials: Materials, logs: Path, out: Path
 ) -> dict[str, Any]:
     """Calibrate on dev, only then score the test set, and write the run."""
+    metrics = _assess(fitted, materials)
+    with staged(out) as draft:
+        save_run(draft, fitted.judge.model, fitted.judge.featurizer, config, metrics)
+        if logs.is_dir():
+            shutil.copytree(logs, draft / LOGS)
+    return metrics
+
+
+def _assess(fitted: Fitted, materials: Materials) -> dict[str, Any]:
     judge, corpus = fitted.judge, materials.corpus
     metrics: dict[str, Any] = {"best_epoch": fitted.best["epoch"]}
     if not materials.has_documents:
@@ -62,16 +71,11 @@ def finish(
     if corpus.test:
         metrics["test"] = judge.score(corpus.test)
     trainable = sum(int(tf.size(weight)) for weight in judge.model.trainable_weights)
-    metrics |= {
+    return metrics | {
         "trainable_parameters": trainable,
         "data": corpus.counts(),
         "history": fitted.history,
     }
-    with staged(out) as draft:
-        save_run(draft, judge.model, judge.featurizer, config, metrics)
-        if logs.is_dir():
-            shutil.copytree(logs, draft / LOGS)
-    return metrics
 
 
 def _run(
@@ -82,21 +86,35 @@ def _run(
     strategy: tf.distribute.Strategy | None,
 ) -> dict[str, Any]:
     run_folder.check_free(out, overwrite)
-    materials = Materials(corpus)
+    strategy = strategy or default_strategy()
+    workers, materials = Workers(strategy), Materials(corpus)
+    folder = run_folder.unfinished_folder(out)
+    identity = {"config": config.model_dump(mode="json"), "data": corpus.fingerprint()}
     materials.start(config)  # A missing encoder or vector file must leave nothing behind.
-    folder = _claim(run_folder.unfinished_folder(out), config, corpus, overwrite)
-    fitted = fit(config, materials, folder, strategy or default_strategy())
-    metrics = finish(fitted, config, materials, folder / LOGS, out)
-    shutil.rmtree(folder)
+    with workers.watched():
+        is_started = _is_started(folder, identity, overwrite)
+        if not workers.agree(identity):
+            raise InputError("the workers' settings or data differ; give each the same command")
+        if workers.is_chief and not is_started:
+            with staged(folder) as draft:
+                draft.mkdir()
+                run_folder.write_json(draft / _IDENTITY, identity)
+        workers.wait()  # No worker may read a checkpoint that the chief is about to discard.
+        fitted = fit(config, materials, folder, strategy)
+        if workers.is_chief:
+            metrics = finish(fitted, config, materials, folder / LOGS, out)
+            shutil.rmtree(folder)
+        else:
+            metrics = _assess(fitted, materials)
+        workers.wait()  # A worker that left early would look lost.
     return metrics
 
 
-def _claim(folder: Path, config: Config, corpus: Corpus, overwrite: bool) -> Path:
-    """Make `folder` this training's, keeping its checkpoint only if it is of the same training."""
-    identity = {"config": config.model_dump(mode="json"), "data": corpus.fingerprint()}
+def _is_started(folder: Path, identity: dict[str, Any], overwrite: bool) -> bool:
+    """Whether `folder` is this training's. Refuses one that may not be replaced."""
     if (folder / _IDENTITY).exists():
         if run_folder.read_json(folder / _IDENTITY) == identity:
-            return folder
+            return True
         if (folder / CHECKPOINT).exists() and not overwrite:
             raise InputError(
                 f"{folder} holds an unfinished training with other settings or data; repeat its "
@@ -104,7 +122,4 @@ def _claim(folder: Path, config: Config, corpus: Corpus, overwrite: bool) -> Pat
             )
     elif folder.exists():
         raise InputError(f"{folder} is in the way of the checkpoints; choose another --out")
-    with staged(folder) as draft:
-        draft.mkdir()
-        run_folder.write_json(draft / _IDENTITY, identity)
-    return folder
+    return False

@@ -1,11 +1,13 @@
 """One update of a model's weights, on any number of replicas."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
+from tensorflow.python.framework.ops import gradient_registry
 
 from absa_tf.config import Config
 from absa_tf.models.weights import named_weights
@@ -29,15 +31,15 @@ class Stepper:
                 self.optimizer = Optimizer(trainable, config.train)
         finally:
             keras.config.set_dtype_policy(outer_policy)
+        learned = {id(weight) for weight in self.model.weights}
+        self._seeds = [one.value for one in self.model.variables if id(one) not in learned]
         self._objective = Objective(self.model, config)
         self._pipeline = Pipeline(start.featurizer, strategy)
         self._step: Any = None
 
     def state(self) -> dict[str, tf.Variable]:
         """Everything that a step changes: weights, optimizer slots and dropout's random state."""
-        weights = {id(weight) for weight in self.model.weights}
-        seeds = [one.value for one in self.model.variables if id(one) not in weights]
-        numbered = {f"seed/{index}": seed for index, seed in enumerate(seeds)}
+        numbered = {f"seed/{index}": seed for index, seed in enumerate(self._seeds)}
         return self.optimizer.weights | self.optimizer.slots | numbered
 
     def run(
@@ -52,6 +54,8 @@ class Stepper:
         if self._step is None:
             signature = [dataset.element_spec, tf.TensorSpec([]), tf.TensorSpec([])]
             self._step = tf.function(self._distributed_step, signature, autograph=False)
+            with _passing_custom_gradients():
+                self._step.get_concrete_function()
         shards = iter(dataset)
         for step, scale in enumerate(rate_scales, first_step):
             yield float(self._step(next(shards), float(step), scale))
@@ -63,9 +67,32 @@ class Stepper:
     @tf.autograph.experimental.do_not_convert
     def _replica_step(self, batch: Features, step: tf.Tensor, scale: tf.Tensor) -> tf.Tensor:
         weights = list(self.optimizer.weights.values())
-        with tf.GradientTape(watch_accessed_variables=False) as tape:
+        with self._own_noise(), tf.GradientTape(watch_accessed_variables=False) as tape:
             tape.watch(weights)
             loss = self._objective(batch)
         gradients = tape.gradient(loss, weights, unconnected_gradients="zero")
         norm = self.optimizer.apply(gradients, step, scale)
         return tf.where(tf.math.is_finite(norm), loss, np.nan)
+
+    @contextmanager
+    def _own_noise(self) -> Iterator[None]:
+        """Mirrored seeds would drop the same units on every replica, so shift them for a step."""
+        replica = tf.distribute.get_replica_context().replica_id_in_sync_group
+        seeds = self._seeds if self._strategy.num_replicas_in_sync > 1 else []
+        shifts = [tf.cast([replica, 0], seed.dtype) for seed in seeds]
+        for seed, shift in zip(seeds, shifts, strict=True):
+            tf.raw_ops.AssignAddVariableOp(resource=seed.handle, value=shift)
+        yield
+        for seed, shift in zip(seeds, shifts, strict=True):
+            tf.raw_ops.AssignSubVariableOp(resource=seed.handle, value=shift)
+
+
+@contextmanager
+def _passing_custom_gradients() -> Iterator[None]:
+    """`tf.custom_gradient` registers a closure for good, which keeps each trial's graph alive."""
+    registered = gradient_registry._registry
+    earlier = set(registered)
+    yield
+    for name in registered.keys() - earlier:
+        if name.startswith("CustomGradient-"):
+            del registered[name]

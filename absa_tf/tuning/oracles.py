@@ -7,6 +7,7 @@ import keras_tuner
 from keras_tuner.engine.trial import Trial
 from keras_tuner.src.engine import hyperparameters
 from keras_tuner.src.engine.conditions import Parent
+from threadpoolctl import threadpool_limits
 
 from absa_tf import run_folder
 from absa_tf.files import staged
@@ -28,7 +29,7 @@ class _Oracle(keras_tuner.Oracle):
         super().__init__(
             objective=keras_tuner.Objective(OBJECTIVE, "max"),
             hyperparameters=space,
-            seed=plan.config.seed * 10_000 + 1 & 0x7FFFFFFF,  # It counts up, and 0 means any.
+            seed=plan.config.seed * 10_000 % 2**31 + 1,  # It counts up, and 0 means any.
             **options,
         )
         self.plan, self.max_trials, self.verbose = plan, plan.trials, 0
@@ -78,7 +79,8 @@ class _Bayesian(_Oracle, keras_tuner.oracles.BayesianOptimizationOracle):
         super().__init__(plan, num_initial_points=random_trials)
 
     def populate_space(self, trial_id: str) -> dict[str, Any]:
-        proposal = super().populate_space(trial_id)
+        with threadpool_limits(1):  # On such small matrices, threads only wait for one another.
+            proposal = super().populate_space(trial_id)
         if proposal["values"] and self._duplicate(proposal["values"]):
             return self._random_populate_space()
         return proposal

@@ -70,9 +70,10 @@ def _draw(
         if not shown:
             continue
         x = [names.index(str(one.settings[key])) if names else one.settings[key] for one in shown]
-        along_the_foot = {"transform": panel.get_xaxis_transform()} if kind == "failed" else {}
+        # A failed trial has no score, and goes along the foot of the panel.
+        place = panel.get_xaxis_transform() if kind == "failed" else panel.transData
         y = [one.score or 0.0 for one in shown]
-        drawn[kind] = panel.scatter(x, y, **_STYLES[kind], **along_the_foot)
+        drawn[kind] = panel.scatter(x, y, transform=place, **_STYLES[kind])
         panel.update_datalim([(one, 0) for one in x], updatey=False)
 
     if names:

@@ -5,6 +5,7 @@ import logging
 from dataclasses import dataclass, replace
 from typing import Any
 
+import grpc
 import tensorflow as tf
 from keras_tuner.src.distribute.oracle_client import OracleClient
 
@@ -13,7 +14,7 @@ from absa_tf.config import dump_config
 from absa_tf.corpus import Corpus
 from absa_tf.errors import InputError
 from absa_tf.files import staged
-from absa_tf.training.loop import LOGS, fit
+from absa_tf.training.loop import LOGS, Diverged, fit
 from absa_tf.training.materials import Materials
 from absa_tf.training.runs import finish
 from absa_tf.tuning.cluster import cluster_name, served
@@ -21,7 +22,7 @@ from absa_tf.tuning.oracles import make_oracle
 from absa_tf.tuning.outcomes import Outcome, best_outcome, read_outcomes, write_trials
 from absa_tf.tuning.plan import BEST_CONFIG, BEST_RUN, PLOT, TABLE, Plan
 from absa_tf.tuning.plot import plot_trials
-from absa_tf.tuning.trials import drop_checkpoints, run_trials
+from absa_tf.tuning.trials import cause, drop_checkpoints, run_trials
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,10 @@ def search(
     materials.start(plan.config)  # A missing encoder or vector file must leave nothing behind.
     oracle = make_oracle(plan)
     if name and "chief" not in name:
-        _work(OracleClient(oracle), name, plan, materials, strategy)
+        try:
+            _work(OracleClient(oracle), name, plan, materials, strategy)
+        except grpc.RpcError:
+            raise ConnectionError("lost the chief; start it, then this worker, again") from None
         return None
 
     plan.claim(corpus, overwrite)
@@ -84,17 +88,20 @@ def _conclude(
     best = best_outcome(outcomes)
     if best is None:
         raise InputError(f"every trial failed (see {plan.out / TABLE}); search lower rates")
-    plot_trials(plan.space, outcomes, best, plan.out / PLOT)
     config, run = best.config(plan), plan.out / BEST_RUN
-    with staged(plan.out / BEST_CONFIG) as draft:
-        draft.write_text(dump_config(config), encoding="utf-8")
-
     if not run.exists() or run_folder.run_config(run) != config:
-        # This only restores the checkpoint, unless Hyperband left the trial paused.
         folder = plan.checkpoints(config)
-        fitted = fit(config, materials, folder, strategy)
+        try:
+            # This only restores the checkpoint, unless Hyperband left the trial paused.
+            fitted = fit(config, materials, folder, strategy)
+        except Diverged as error:
+            replace(best, scores=[], epochs=[], error=cause(error)).save(plan)
+            return _conclude(plan, corpus, materials, strategy)
         with_test = copy.copy(materials)
         with_test.corpus = corpus
         finish(fitted, config, with_test, folder / LOGS, run)
+    with staged(plan.out / BEST_CONFIG) as draft:
+        draft.write_text(dump_config(config), encoding="utf-8")
+    plot_trials(plan.space, outcomes, best, plan.out / PLOT)
     drop_checkpoints(plan, outcomes, is_over=True)
     return Found(outcomes, best, run_folder.read_json(run / run_folder.METRICS))

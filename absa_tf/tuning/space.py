@@ -30,7 +30,7 @@ _FIXED = {
 
 
 class Dimension(Section):
-    choices: list[Any] | None = Field(None, min_length=1)
+    choices: list[Any] | None = Field(default=None, min_length=1)
     min: int | float | None = None
     max: int | float | None = None
     log: bool = False
@@ -53,6 +53,12 @@ class Dimension(Section):
     @property
     def is_whole(self) -> bool:
         return isinstance(self.min, int)
+
+    @property
+    def size(self) -> float:
+        if isinstance(self.min, int) and isinstance(self.max, int):
+            return self.max - self.min + 1
+        return len(self.choices) if self.choices else math.inf
 
     def holds(self, value: Any) -> bool:
         if self.choices is not None:
@@ -102,10 +108,7 @@ def active(space: Space, values: Mapping[str, Any]) -> dict[str, Any]:
 
 def size(space: Space) -> float:
     """How many different trials there are, at most."""
-    return math.prod(
-        len(one.choices) if one.choices else one.max - one.min + 1 if one.is_whole else math.inf  # type: ignore[operator]
-        for one in space.values()
-    )
+    return math.prod(dimension.size for dimension in space.values())
 
 
 def _dimension(

@@ -46,6 +46,11 @@ def run_trials(
         drop_checkpoints(plan, outcomes)
 
 
+def cause(error: Diverged) -> str:
+    """Without the remedy, which is for someone who chose the settings."""
+    return str(error).partition(";")[0]
+
+
 def seeded(config: Config, seeds: int) -> list[Config]:
     return [override(config, {"seed": (config.seed + index) % 2**31}) for index in range(seeds)]
 
@@ -79,7 +84,7 @@ def _run_trial(
             for one in seeded(config, plan.seeds)
         ]
     except Diverged as error:
-        return Outcome(number, settings, limit, [], [], str(error).partition(";")[0])
+        return Outcome(number, settings, limit, [], [], cause(error))
     except tf.errors.ResourceExhaustedError:
         return Outcome(number, settings, limit, [], [], "out of memory")
     scores = [max(epoch["dev_score"] for epoch in history) for history in histories]
