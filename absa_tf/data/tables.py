@@ -7,7 +7,7 @@ import io
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -119,8 +119,17 @@ def _parse(
             return format, list(_ASPECT_HEADER), research.read_atepc(lines)
         case "aste":
             return format, list(_ASPECT_HEADER), research.read_triplets(lines)
-    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    return format, ["text"], (Entry(at, {"text": line.rstrip("\r\n")}) for at, line in filled)
+    return format, ["text"], _plain_lines(lines)
+
+
+def _plain_lines(lines: Iterable[str]) -> Iterator[Entry]:
+    """A line's position is its only id, so a blank line before the last text is a row too."""
+    done = 0
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            yield from (Entry(blank, {"text": ""}) for blank in range(done + 1, number))
+            yield Entry(number, {"text": line.rstrip("\r\n")})
+            done = number
 
 
 def _open_bytes(path: Path, stack: ExitStack) -> IO[bytes]:

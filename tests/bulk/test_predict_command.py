@@ -30,7 +30,8 @@ REVIEWS = (
 @pytest.fixture
 def model(monkeypatch):
     model = KeywordModel()
-    monkeypatch.setattr(absa_tf, "load", lambda run: model)
+    monkeypatch.setattr(absa_tf, "load", lambda run, bfloat16: model)
+    monkeypatch.setattr(predict, "check_run", lambda run: run)
     monkeypatch.setattr(predict, "start_tensorflow", lambda: None)
     return model
 
@@ -201,7 +202,7 @@ def test_mistakes_are_refused_before_the_model_loads(run, monkeypatch, words, ca
     "words",
     [
         ["--text", "a"],
-        ["no-such-run", "--text", "a"],
+        ["--server", "localhost:1", "--name", "a", "--text", "a", "--bfloat16"],
         [".", "in.csv", "--text", "a"],
         [".", "in.csv", "--aspect", "a"],
         ["--server", "localhost:1", "in.csv"],

@@ -54,7 +54,7 @@ def test_a_bad_row_spoils_only_itself(write, name, bad, cause):
 @pytest.mark.parametrize(
     ("name", "content", "texts"),
     [
-        ("a.txt", 'Good, cheap\r\n\r\n"Nice" review\r\n', ["Good, cheap", '"Nice" review']),
+        ("a.txt", 'Good, cheap\r\n\r\n"Nice" review\r\n\n', ["Good, cheap", "", '"Nice" review']),
         ("a.txt", "Good tea\nreview\n", ["Good tea", "review"]),
         ("a.csv", 'text\nGood, cheap\n"Bad, dear"\n', ["Good, cheap", "Bad, dear"]),
         ("a.tsv", 'text\tid\n"Nice" tea\t1\n"Oh no\t2\nok\t3\n', ['"Nice" tea', '"Oh no', "ok"]),
