@@ -10,13 +10,12 @@ from pathlib import Path
 
 import absa_tf
 from absa_tf.bulk.job import OUTPUT_EXTENSIONS, Job, check_output
-from absa_tf.bulk.journal import describe_run
 from absa_tf.bulk.stream import Task, tasks_from_table
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.data.tables import open_table
 from absa_tf.reporting.terminal import describe
-from absa_tf.run_folder import check_run
+from absa_tf.run_folder import check_run, digest
 
 USAGE = """%(prog)s (RUN | --server HOST:PORT --name NAME)
          (FILE | --text TEXT [--aspect TERM ...]) [--out FILE] [options]"""
@@ -71,7 +70,7 @@ def _job(args: argparse.Namespace, stack: ExitStack) -> Job:
     start_tensorflow()
     settings = {"explain": args.explain, "shows_progress": not args.text}
     if args.run:
-        identity = repr((describe_run(args.run), read_options(args), args.bfloat16))
+        identity = repr((args.out and digest(args.run), read_options(args), args.bfloat16))
         return Job(absa_tf.load(args.run, bfloat16=args.bfloat16), identity, **settings)
     from absa_tf.serving import Client
 

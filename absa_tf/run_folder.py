@@ -1,5 +1,6 @@
 """The files of a run, and what can be read from them without TensorFlow."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any, Literal
@@ -69,6 +70,12 @@ def unfinished_folder(folder: Path) -> Path:
 
 def run_config(folder: Path) -> Config:
     return load_config(folder / CONFIG)
+
+
+def digest(folder: Path) -> str:
+    """Text that changes when the run is trained again, and not when it is copied."""
+    with (folder / MODEL).open("rb") as model:
+        return hashlib.file_digest(model, "sha256").hexdigest()
 
 
 def read_json(path: Path) -> Any:

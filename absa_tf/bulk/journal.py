@@ -20,12 +20,6 @@ def journal_path(out: Path, job: str) -> Path:
     return out.with_name(f"{out.name}.{digest}.partial")
 
 
-def describe_run(run: Path) -> str:
-    """Text that changes when the run is trained again."""
-    files = sorted(path for path in run.iterdir() if path.suffix == ".keras")
-    return repr([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])
-
-
 @contextmanager
 def open_journal(path: Path) -> Iterator[IO[bytes]]:
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -73,7 +73,7 @@ def locate_spans(texts: Texts, row: tf.Tensor, start: tf.Tensor, end: tf.Tensor)
 
 
 def _too_long(word_count: tf.Tensor) -> tuple[tf.Tensor, str]:
-    return word_count > f"aspect is longer than {MAX_ASPECT_WORDS} words"
+    return word_count > MAX_ASPECT_WORDS, f"aspect is longer than {MAX_ASPECT_WORDS} words"
 
 
 def _refuse(status: tf.Tensor, *checks: tuple[tf.Tensor, str | tf.Tensor]) -> tf.Tensor:

@@ -125,7 +125,7 @@ class Materials:
 
     def _from_run(self, config: Config) -> Start:
         model, featurizer = load_run(str(config.data.init))
-        weights = {
+        weights: dict[str, Any] = {
             path: value
             for path, value in weight_values(model).items()
             if path != "temperature" and not path.startswith("teacher.")

@@ -89,7 +89,13 @@ def _run(
     strategy = strategy or default_strategy()
     workers, materials = Workers(strategy), Materials(corpus)
     folder = run_folder.unfinished_folder(out)
-    identity = {"config": config.model_dump(mode="json"), "data": corpus.fingerprint()}
+    identity = {
+        "config": config.model_dump(mode="json"),
+        "data": corpus.fingerprint(),
+        "runs": [
+            run_folder.digest(Path(run)) for run in (config.data.teacher, config.data.init) if run
+        ],
+    }
     materials.start(config)  # A missing encoder or vector file must leave nothing behind.
     with workers.watched():
         is_started = _is_started(folder, identity, overwrite)

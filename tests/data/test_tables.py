@@ -54,7 +54,7 @@ def test_a_bad_row_spoils_only_itself(write, name, bad, cause):
 @pytest.mark.parametrize(
     ("name", "content", "texts"),
     [
-        ("a.txt", 'Good, cheap\r\n\r\n"Nice" review\r\n\n', ["Good, cheap", "", '"Nice" review']),
+        ("a.txt", 'Good, cheap\r\n"Nice" review\r\n\n', ["Good, cheap", '"Nice" review']),
         ("a.txt", "Good tea\nreview\n", ["Good tea", "review"]),
         ("a.csv", 'text\nGood, cheap\n"Bad, dear"\n', ["Good, cheap", "Bad, dear"]),
         ("a.tsv", 'text\tid\n"Nice" tea\t1\n"Oh no\t2\nok\t3\n', ['"Nice" tea', '"Oh no', "ok"]),
@@ -126,3 +126,10 @@ def test_memory_does_not_grow_with_the_file(write, name, header, row):
     tracemalloc.stop()
     assert count == 4000
     assert peak < path.stat().st_size / 4
+
+
+def test_blank_lines_between_plain_texts_are_rows(tmp_path):
+    (tmp_path / "a.txt").write_text("Good\n\n \nBad\n\n")
+    with open_table(tmp_path / "a.txt") as table:
+        rows = [(row.line, row.text, bool(row.problem)) for row in table]
+    assert rows == [(1, "Good", False), (2, "", True), (3, "", True), (4, "Bad", False)]
