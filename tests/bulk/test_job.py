@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from absa_tf.bulk import stream
 from absa_tf.bulk.job import Job
-from absa_tf.bulk.journal import describe_run, open_journal
+from absa_tf.bulk.journal import open_journal
 from absa_tf.bulk.spreadsheets import guard_formula, unguard_formula
 from absa_tf.bulk.stream import Task, answer_in_windows
 from absa_tf.errors import InputError
+from absa_tf.run_folder import digest
 from tests.bulk.keyword_model import KeywordModel
 
 KILLED_IN_THIRD_WINDOW = """
@@ -101,9 +102,9 @@ def test_only_the_same_job_resumes(interrupted, settings, restart, first):
 
 def test_a_retrained_run_is_another_job(tmp_path):
     (tmp_path / "model.keras").write_text("old")
-    before = describe_run(tmp_path)
+    before = digest(tmp_path)
     (tmp_path / "model.keras").write_text("newer")
-    assert describe_run(tmp_path) != before
+    assert digest(tmp_path) != before
 
 
 def test_two_jobs_cannot_write_one_output(interrupted):
