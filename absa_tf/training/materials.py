@@ -138,7 +138,7 @@ class Materials:
                 )
                 # A new label starts between the old ones.
                 average = np.mean(list(earlier.values()), axis=0)
-                slices = [earlier.get(label, average) for label in self.corpus.labels]
+                slices: list[Any] = [earlier.get(label, average) for label in self.corpus.labels]
                 weights[f"head.{path}"] = np.stack(slices, axis)
         sizes = {key: size for key, size in model.sizes.items() if key != "teacher"}
         if featurizer.vocabulary is None:
