@@ -64,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     with _rereadable(args.predictions) as path:
         summary = summarise(
-            tqdm(read_reviews(path, args.encoding), "counting", unit=" reviews", delay=2),
+            tqdm(read_reviews(path, args.encoding), "counting", unit=" reviews", disable=None),
             by=args.by,
             date_column=args.date_column,
             date_format=args.date_format,
@@ -72,7 +72,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         )
         whole = summary.whole
         again = read_reviews(path, args.encoding)
-        quoting = tqdm(again, "quoting", whole.reviews, unit=" reviews", delay=2)
+        quoting = tqdm(again, "quoting", whole.reviews, unit=" reviews", disable=None)
         write_report_page(args.out, summary, quoting, title=args.title)
     if args.csv:
         write_summary_table(args.csv, summary)

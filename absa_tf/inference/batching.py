@@ -38,7 +38,8 @@ def in_batches(
         ).write(0, rows)
         for rows in empty
     ]
+    # Two batches at once: one's large products fill the cores while the other runs small ops.
     *_, arrays = tf.while_loop(
-        lambda at, *_: at < count, step, (0, 1, arrays), parallel_iterations=1
+        lambda at, *_: at < count, step, (0, 1, arrays), parallel_iterations=2
     )
     return [array.concat() for array in arrays]
