@@ -20,7 +20,13 @@ def main() -> None:
     parser.add_argument("--base", type=Path, required=True, help="an encoder-base run")
     parser.add_argument("--vectors", default="glove.840B.300d", metavar="FILE_OR_NAME")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        choices=(*PARTS, "bfloat16"),
+        default=PARTS,
+        help="by default all but bfloat16, which needs a CPU that has the type",
+    )
     args = parser.parse_args()
 
     start_tensorflow()
@@ -39,6 +45,10 @@ def main() -> None:
 
     parts: dict[str, Callable[[], Iterator[Row]]] = {
         "bulk": lambda: inference.bulk(args.small, args.base, examples, args.rounds),
+        "bfloat16": lambda: chain(
+            inference.bfloat16("encoder-small", args.small, examples, args.rounds),
+            inference.bfloat16("encoder-base", args.base, examples, args.rounds),
+        ),
         "latency": lambda: inference.latency(args.small, examples, args.rounds),
         "scaling": lambda: inference.scaling(args.small, examples, args.rounds),
         "epochs": lambda: training.epochs(DATA, args.vectors, args.rounds),

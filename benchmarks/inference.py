@@ -22,12 +22,7 @@ def bulk(small: Path, base: Path, examples: list[Example], rounds: int) -> Itera
     ]
     starts = range(0, len(pairs), len(pairs) // _PAIR_BATCHES)[:_PAIR_BATCHES]
     some = [pair for start in starts for pair in pairs[start : start + peers.BATCH_SIZE]]
-    models = {
-        "encoder-small": absa_tf.load(small),
-        "encoder-base": absa_tf.load(base),
-        "encoder-small, bfloat16": absa_tf.load(small, bfloat16=True),
-        "encoder-base, bfloat16": absa_tf.load(base, bfloat16=True),
-    }
+    models = {"encoder-small": absa_tf.load(small), "encoder-base": absa_tf.load(base)}
     jobs = {name: partial(model.predict, texts) for name, model in models.items()}
     rivals = {"onnx": peers.onnx_minilm(texts), "bert": peers.torch_bert_pairs(some)}
     seconds = in_turns(jobs | rivals, rounds)
@@ -39,24 +34,25 @@ def bulk(small: Path, base: Path, examples: list[Example], rounds: int) -> Itera
         "ONNX Runtime: " + rate(len(texts), seconds["onnx"], "sentences"),
         ratio(seconds["onnx"], ours),
     )
-    for name in ("encoder-small", "encoder-base"):
+    for name in models:
         yield Row(
             f"{name}, bulk",
             rate(len(pairs), seconds[name], "aspects"),
             "BERT-base pairs: " + rate(len(some), seconds["bert"], "aspects"),
             ratio(seconds["bert"], seconds[name], len(pairs) / len(some)),
         )
-        lower = f"{name}, bfloat16"
-        accuracy = {
-            each: evaluate(models[each], examples, extraction=False).metrics["accuracy"]
-            for each in (name, lower)
-        }
-        yield Row(
-            lower,
-            f"{rate(len(texts), seconds[lower], 'sentences')}, accuracy {accuracy[lower]:.2%}",
-            f"float32: {rate(len(texts), seconds[name], 'sentences')}, {accuracy[name]:.2%}",
-            ratio(seconds[name], seconds[lower]),
-        )
+
+
+def bfloat16(name: str, run: Path, examples: list[Example], rounds: int) -> Iterator[Row]:
+    texts = [example.text for example in examples]
+    models = {"bfloat16": absa_tf.load(run, bfloat16=True), "float32": absa_tf.load(run)}
+    seconds = in_turns({kind: partial(models[kind].predict, texts) for kind in models}, rounds)
+    lower, full = (
+        f"{kind}: {rate(len(texts), seconds[kind], 'sentences')}, "
+        f"accuracy {evaluate(model, examples, extraction=False).metrics['accuracy']:.2%}"
+        for kind, model in models.items()
+    )
+    yield Row(name, lower, full, ratio(seconds["float32"], seconds["bfloat16"]))
 
 
 def latency(small: Path, examples: list[Example], rounds: int) -> Iterator[Row]:

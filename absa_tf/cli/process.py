@@ -5,6 +5,7 @@ import importlib
 import io
 import logging
 import os
+import platform
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -61,6 +62,9 @@ def start_tensorflow() -> None:
 
         # TensorFlow would count the host's cores, not a container's share of them.
         os.environ["TF_NUM_INTRAOP_THREADS"] = str(joblib.cpu_count())
+    if platform.machine() == "x86_64":
+        # TensorFlow turns these kernels on only for recent CPUs, but older ones gain too.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")

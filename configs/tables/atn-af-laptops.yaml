@@ -2,4 +2,4 @@ extends: atn-af
 data:
   name: semeval14-laptops
   vectors: glove.840B.300d
-  teacher: runs/teacher-laptops
+  teacher: runs/teachers/laptops

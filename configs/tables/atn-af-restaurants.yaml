@@ -2,4 +2,4 @@ extends: atn-af
 data:
   name: semeval14-restaurants
   vectors: glove.840B.300d
-  teacher: runs/teacher-restaurants
+  teacher: runs/teachers/restaurants

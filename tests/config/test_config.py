@@ -64,13 +64,6 @@ def test_a_bad_file_is_explained(tmp_path, content, message):
         load_config(tmp_path / "own.yaml")
 
 
-def test_the_papers_experiments_are_valid_configs():
-    files = sorted((Path(__file__).parents[2] / "configs").rglob("*.yaml"))
-    configs = [load_config(file) for file in files]
-    assert len(set(configs)) == len(files) > 10
-    assert all(bool(config.data.teacher) == config.model.needs_teacher for config in configs)
-
-
 def test_the_manual_names_every_setting():
     manual = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
 

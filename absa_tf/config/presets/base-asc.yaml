@@ -2,6 +2,8 @@
 model:
   encoder: bilstm
   head: attention
+  distance_bias: true
+  classify_aspect: true
   bilstm: {word_dropout: 0.05}
 train:
   epochs: 15

@@ -3,4 +3,6 @@ extends: base-asc
 model:
   head: capsules
   dropout: 0.3
+  distance_bias: false
+  classify_aspect: false
   bilstm: {aspect_encoder: true}

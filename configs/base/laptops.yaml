@@ -1,0 +1,2 @@
+extends: encoder-base
+data.name: semeval14-laptops

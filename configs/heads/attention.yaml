@@ -1,0 +1,2 @@
+extends: ../small/restaurants.yaml
+model.head: attention

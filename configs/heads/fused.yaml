@@ -1,0 +1,3 @@
+extends: ../small/restaurants.yaml
+model.head: fused
+data.teacher: runs/teachers/restaurants

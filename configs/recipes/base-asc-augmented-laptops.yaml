@@ -1,0 +1,2 @@
+extends: base-asc-plain-laptops.yaml
+train.augment: 0.5

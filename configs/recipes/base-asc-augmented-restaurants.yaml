@@ -1,0 +1,2 @@
+extends: base-asc-plain-restaurants.yaml
+train.augment: 0.5

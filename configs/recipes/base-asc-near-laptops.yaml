@@ -1,0 +1,2 @@
+extends: base-asc-plain-laptops.yaml
+model: {distance_bias: true, classify_aspect: true}

@@ -1,0 +1,2 @@
+extends: iacapsnet-spread-laptops.yaml
+model.capsules.loss: cross_entropy

@@ -1,0 +1,2 @@
+extends: iacapsnet-spread-restaurants.yaml
+model.capsules.loss: cross_entropy

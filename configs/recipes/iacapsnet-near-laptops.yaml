@@ -1,0 +1,2 @@
+extends: iacapsnet-spread-laptops.yaml
+model.distance_bias: true

@@ -1,0 +1,2 @@
+extends: encoder-small
+data.name: semeval14-laptops

@@ -1,0 +1,2 @@
+extends: restaurants.yaml
+data.train_fraction: 0.5

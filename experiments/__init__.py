@@ -1,0 +1,1 @@
+"""Runs the experiments in `configs/`, and builds `docs/results.md` from their results."""

@@ -1,0 +1,84 @@
+"""Which runs there are: every file in `configs/` is an experiment, with its folder's seeds."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from absa_tf.config import Config, load_config
+from absa_tf.errors import InputError
+
+SEEDS = {
+    "teachers": 1,
+    "recipes": 1,
+    "tables": 5,
+    "analyses": 2,
+    "small": 3,
+    "heads": 2,
+    "base": 1,
+}
+"""By folder, in the order of running."""
+_RUNS = "runs/"
+
+
+@dataclass(frozen=True)
+class Run:
+    configs: Path
+    name: str
+    """The file's path under `configs`, without `.yaml`."""
+    seed: int = 0
+
+    @property
+    def group(self) -> str:
+        return self.name.partition("/")[0]
+
+    @property
+    def sees_test(self) -> bool:
+        """Recipes are chosen by these runs, so they are never scored on a test set."""
+        return self.group != "recipes"
+
+    @cached_property
+    def config(self) -> Config:
+        # Only the papers' tables have a column for the papers' protocol.
+        added = {"seed": self.seed, "train.track_test": self.group == "tables"}
+        return load_config(self.configs / f"{self.name}.yaml", added)
+
+    @cached_property
+    def needs(self) -> dict[str, "Run"]:
+        """By setting. A teacher or first stage called `runs/NAME` is seed 0 of experiment NAME."""
+        data = self.config.data
+        return {
+            key: Run(self.configs, path.removeprefix(_RUNS))
+            for key, path in {"teacher": data.teacher, "init": data.init}.items()
+            if path
+        }
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """All that decides the result but the seed, where it differs from the schema's defaults."""
+        settings = self.config.model_dump(mode="json", exclude_defaults=True, exclude={"seed"})
+        for key, needed in self.needs.items():
+            settings["data"][key] = needed.settings
+        return settings
+
+    def folder(self, runs: Path) -> Path:
+        return runs / (f"{self.name}-seed-{self.seed}" if self.seed else self.name)
+
+
+def planned_runs(configs: Path, patterns: list[str] | None = None) -> list[Run]:
+    """Folder by folder and seed by seed, so that a part of the work covers every experiment."""
+    files = sorted(configs.rglob("*.yaml"))
+    names = [file.relative_to(configs).with_suffix("").as_posix() for file in files]
+    if strays := [name for name in names if name.partition("/")[0] not in SEEDS]:
+        raise InputError(f"move {strays[0]}.yaml into one of the folders {', '.join(SEEDS)}")
+    for pattern in patterns or []:
+        if not any(fnmatch(name, pattern) for name in names):
+            raise InputError(f"no experiment matches {pattern!r}; try a pattern such as 'tables/*'")
+    return [
+        Run(configs, name, seed)
+        for group, seeds in SEEDS.items()
+        for seed in range(seeds)
+        for name in names
+        if name.startswith(f"{group}/") and any(fnmatch(name, one) for one in patterns or ["*"])
+    ]

@@ -1,0 +1,84 @@
+"""What the two papers report and claim, in terms of our experiments."""
+
+from typing import NamedTuple
+
+TABLES = {
+    "tables/base-asc-restaurants": (80.38, 70.69),
+    "tables/atn-ag-restaurants": (81.39, 72.44),
+    "tables/atn-af-restaurants": (82.36, 74.00),
+    "tables/iacapsnet-restaurants": (81.79, 73.40),
+    "tables/base-asc-laptops": (73.52, 70.78),
+    "tables/atn-ag-laptops": (76.41, 72.59),
+    "tables/atn-af-laptops": (76.48, 72.60),
+    "tables/iacapsnet-laptops": (76.80, 73.29),
+    "tables/iacapsnet-twitter": (75.01, 73.81),
+}
+"""Accuracy and macro-F1."""
+
+_BASE, _GUIDED, _FUSED, _CAPSULES = list(TABLES)[:4]
+
+
+class Claim(NamedTuple):
+    words: str
+    better: str
+    worse: str
+
+
+CLAIMS = {
+    "ATN": [
+        Claim("Guidance beats the base model", _GUIDED, _BASE),
+        Claim("... also on Laptops", "tables/atn-ag-laptops", "tables/base-asc-laptops"),
+        Claim("Fusion beats the base model", _FUSED, _BASE),
+        Claim("... also on Laptops", "tables/atn-af-laptops", "tables/base-asc-laptops"),
+        Claim("Fusion beats guidance", _FUSED, _GUIDED),
+        Claim("Guidance weight 0.4 beats 0.1", _GUIDED, "analyses/guidance-weight-0.1"),
+        Claim("Guidance weight 0.4 beats 1", _GUIDED, "analyses/guidance-weight-1.0"),
+        Claim("Guidance gains from ten times the data", _GUIDED, "analyses/atn-ag-teacher-tenth"),
+        Claim("Fusion gains from ten times the data", _FUSED, "analyses/atn-af-teacher-tenth"),
+    ],
+    "IACapsNet": [
+        Claim("Capsules beat plain attention", _CAPSULES, _BASE),
+        Claim("EM routing beats cosine routing", _CAPSULES, "analyses/cosine-routing"),
+        Claim("Interactive attention helps EM", _CAPSULES, "analyses/no-interactive-attention"),
+        Claim("... and cosine routing", "analyses/cosine-routing", "analyses/cosine-no-attention"),
+        Claim("Two iterations beat one", _CAPSULES, "analyses/iterations-1"),
+        Claim("Two iterations beat four", _CAPSULES, "analyses/iterations-4"),
+    ],
+    "Ours": [
+        Claim("Our guidance beats eq. 10-11 as printed", _GUIDED, "analyses/printed-guidance"),
+        Claim("Our fusion beats eq. 17 as printed", _FUSED, "analyses/printed-fusion"),
+        Claim("Our IACapsNet beats the printed settings", _CAPSULES, "analyses/printed-iacapsnet"),
+        Claim("A teacher helps capsules", "analyses/guided-capsules", _CAPSULES),
+    ],
+}
+"""By whose claim it is."""
+
+SWEEPS: dict[str, dict[str, dict[float, str]]] = {
+    "routing iterations": {
+        "iacapsnet": {
+            1: "analyses/iterations-1",
+            2: _CAPSULES,
+            3: "analyses/iterations-3",
+            4: "analyses/iterations-4",
+        }
+    },
+    "guidance weight": {
+        "atn-ag": {
+            0: _BASE,
+            0.1: "analyses/guidance-weight-0.1",
+            0.4: _GUIDED,
+            0.7: "analyses/guidance-weight-0.7",
+            1: "analyses/guidance-weight-1.0",
+        }
+    },
+    "teacher's data (%)": {
+        model: {
+            0: _BASE,
+            10: f"analyses/{model}-teacher-tenth",
+            50: f"analyses/{model}-teacher-half",
+            100: f"tables/{model}-restaurants",
+        }
+        for model in ("atn-ag", "atn-af")
+    },
+}
+"""For each setting and model, the experiment at each value."""

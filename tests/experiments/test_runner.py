@@ -1,0 +1,104 @@
+"""The experiments command's parts, on tiny models."""
+
+import shutil
+
+import pytest
+import yaml
+from filelock import FileLock
+
+from absa_tf import run_folder, training
+from absa_tf.errors import InputError
+from experiments.plan import Run, planned_runs
+from experiments.results import Results
+from experiments.runner import Runner
+from tests import tiny
+
+
+def write_config(configs, name, **settings):
+    path = configs / f"{name}.yaml"
+    path.parent.mkdir(exist_ok=True, parents=True)
+    path.write_text(yaml.safe_dump(tiny.SMALL | {"train.epochs": 1} | settings))
+
+
+def runner_in(folder):
+    return Runner(Results(folder / "results.jsonl"), folder / "runs", folder)
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """A folder in which a table's first seed has run, with the teacher that it needs."""
+    folder = tmp_path_factory.mktemp("experiments")
+    tiny.write_data(folder)
+    configs = folder / "configs"
+    write_config(configs, "teachers/one", extends="teacher", data={"train": "documents.csv"})
+    data = {"train": "aspects.jsonl", "test": str(folder / "aspects.jsonl")}
+    guided = data | {"teacher": "runs/teachers/one"}
+    write_config(configs, "tables/guided", extends="atn-ag", data=guided)
+    write_config(configs, "recipes/plain", extends="base-asc", data=data)
+    runner_in(folder).run_all([Run(configs, "tables/guided")])
+    return folder
+
+
+@pytest.fixture
+def no_training(monkeypatch):
+    for name in ("train", "pretrain"):
+        monkeypatch.setattr(training, name, lambda *_, **__: pytest.fail("it trained"))
+
+
+def test_a_run_trains_its_teacher_and_records_both(finished):
+    teacher, guided = runner_in(finished).results.rows()[:2]
+    assert (teacher["experiment"], guided["experiment"]) == ("teachers/one", "tables/guided")
+    metrics = run_folder.read_json(finished / "runs/tables/guided" / run_folder.METRICS)
+    assert guided["test"]["accuracy"] == round(100 * metrics["test"]["accuracy"], 2)
+    assert guided["best_test_epoch"]["accuracy"] == guided["test"]["accuracy"]
+    assert guided["config"]["data"]["teacher"] == teacher["config"]
+
+
+def test_a_finished_run_is_not_repeated(finished, no_training):
+    before = runner_in(finished).results.rows()
+    runner_in(finished).run_all([Run(finished / "configs", "tables/guided")])
+    assert runner_in(finished).results.rows() == before
+
+
+def test_a_run_that_was_killed_before_its_row_is_only_measured(finished, no_training, tmp_path):
+    results = Results(tmp_path / "results.jsonl")
+    runner = Runner(results, finished / "runs", finished)
+    runner.run_all([Run(finished / "configs", "tables/guided")])
+    assert results.rows() == runner_in(finished).results.rows()[:2]
+
+
+def test_a_run_that_another_command_holds_is_left_to_it(finished, no_training):
+    run = Run(finished / "configs", "tables/guided", seed=1)
+    with FileLock(f"{run.folder(finished / 'runs')}.lock"):
+        runner_in(finished).run_all([run])
+    assert runner_in(finished).results.find(run) is None
+
+
+def test_a_recipe_is_never_scored_on_test(finished):
+    run = Run(finished / "configs", "recipes/plain")
+    runner_in(finished).run_all([run])
+    assert {"dev", "test"} & runner_in(finished).results.find(run).keys() == {"dev"}
+
+
+def test_a_changed_teacher_outdates_its_students_results(finished, tmp_path):
+    configs = shutil.copytree(finished / "configs", tmp_path / "configs")
+    results = runner_in(finished).results
+    assert results.find(Run(configs, "tables/guided"))
+    with (configs / "teachers/one.yaml").open("a") as file:
+        file.write("train.l2: 0.1\n")
+    assert results.find(Run(configs, "tables/guided")) is None
+
+
+def test_missing_documents_are_named(finished, tmp_path):
+    with pytest.raises(InputError, match=r"documents\.csv.*--documents"):
+        runner_in(tmp_path).run_all([Run(finished / "configs", "teachers/one")])
+
+
+def test_every_experiment_gets_a_seed_before_any_gets_another(tmp_path):
+    for name in ("analyses/a", "analyses/b", "teachers/t"):
+        write_config(tmp_path, name, extends="base-asc")
+    assert [(run.name[-1], run.seed) for run in planned_runs(tmp_path)] == [
+        ("t", 0), ("a", 0), ("b", 0), ("a", 1), ("b", 1),
+    ]  # fmt: skip
+    with pytest.raises(InputError, match="no experiment matches 'table/"):
+        planned_runs(tmp_path, ["table/*"])

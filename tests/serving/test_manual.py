@@ -1,0 +1,111 @@
+"""The examples in the README and the manual run, on tiny models, small files and a local server."""
+
+import csv
+import gzip
+import os
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pytest
+import yaml
+
+from absa_tf.__main__ import main
+from tests import tiny
+
+ROOT = Path(__file__).parents[2]
+PAGES = ["README.md"] + [
+    f"docs/{name}.md" for name in ("data", "training", "predicting", "reports", "serving", "tuning")
+]
+# These hold the terminal or need other machines; their parts have tests of their own.
+NOT_RUN = re.compile(r"absa-tf serve |make |tuning/|kubectl |.*docker |export MODEL|.*pytest ")
+BLOCK = re.compile(r"```(sh|bash|python)\n(.*?)```", re.DOTALL)
+XML = """<sentences><sentence id="1"><text>Great pizza.</text><aspectTerms>
+<aspectTerm term="pizza" polarity="positive" from="6" to="11"/></aspectTerms></sentence></sentences>
+"""
+
+
+@pytest.fixture(scope="module")
+def server(serving, exported):
+    with serving(exported("encoder-bert").parent) as bound:
+        yield bound
+
+
+@pytest.fixture
+def checkout(tiny_run, tiny_encoder, tmp_path, monkeypatch):
+    """The working directory, with every file that an example names."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("no_proxy", "localhost")
+    Path("serving").symlink_to(ROOT / "serving")
+    shutil.copytree(tiny_run("encoder-bert"), "runs/demo")
+    tiny.write_data(tmp_path)
+    Path("documents.csv").rename("rated_reviews.csv")
+
+    header = ["text", "aspect", "polarity", "product", "Body"]
+    rows = [header] + [
+        [row["text"], row["aspect"], row["polarity"], "lunch", row["text"]]
+        for row in tiny.sample_rows()[:80]
+        if row.get("aspect")
+    ]
+    for name in ("reviews", "labelled", "held_out", "hotels"):
+        with Path(f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(rows)
+    Path("reviews.csv.gz").write_bytes(gzip.compress(Path("reviews.csv").read_bytes()))
+    workbook = openpyxl.Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    workbook.save("reviews.xlsx")
+    Path("reviews.txt").write_text("Great pizza.\n")
+    Path("reviews.xml").write_text(XML)
+    Path("vectors.txt").write_text("pizza 0.1 0.2\ngreat 0.3 0.4\n")
+
+
+def shrunk(words, encoder):
+    """A training command's words, for a model that trains in seconds."""
+    if words[0] not in ("train", "pretrain", "tune"):
+        return words
+    settings = {"train.epochs": 1}
+    if "--init" not in words:
+        settings |= tiny.SMALL | settings | {"model.transformer.name": str(encoder)}
+    pairs = [
+        f"{key}={yaml.safe_dump(value, default_flow_style=True)}" for key, value in settings.items()
+    ]
+    return [*words, *(["--trials", "1"] if words[0] == "tune" else []), "--set", *pairs]
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_of(page, checkout, server, tiny_encoder):
+    text = (ROOT / page).read_text(encoding="utf-8").replace("\\\n", " ")
+    stand_ins = {
+        "localhost:8500": f"localhost:{server.port}",
+        "localhost:8501": f"localhost:{server.rest_port}",
+        "--data semeval14-restaurants": "--train labelled.csv",
+        "glove.840B.300d": "vectors.txt",
+        "curl ": "curl --fail ",
+    }
+    for written, local in stand_ins.items():
+        text = text.replace(written, local)
+
+    ran = 0
+    for language, block in BLOCK.findall(text):
+        if language == "python":
+            Path("example.py").write_text(block, encoding="utf-8")
+            runpy.run_path("example.py")
+            continue
+        for line in block.splitlines():
+            words = shlex.split(line, comments=True)
+            if not words or NOT_RUN.match(line):
+                continue
+            ran += 1
+            if words[0] == "absa-tf":  # In this process, which has imported TensorFlow already.
+                assert main(shrunk(words[1:], tiny_encoder("bert"))) == 0, line
+            else:
+                subprocess.run(["bash", "-o", "pipefail", "-c", line], check=True)
+    assert ran
