@@ -117,9 +117,11 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
             # .atepc repeats a sentence for each aspect, and marks the others without a polarity.
             elif (row.text, aspect.start, aspect.end) not in labelled:
                 findings.add(row.line, f"the aspect {aspect.term!r:.80} has no polarity; add one")
-        if not row.aspects and row.cell(row.columns.polarity):
+        # Beside a list of aspects, as in `predict`'s output, a label is the whole text's.
+        is_listed = isinstance(row.values.get("aspects"), list)
+        if not row.aspects and not is_listed and row.cell(row.columns.polarity):
             findings.add(row.line, "a polarity has no aspect; add the term or clear the polarity")
-        elif not row.aspects and "aspects" in row.values and row.cell("error"):
+        elif not row.aspects and is_listed and row.cell("error"):
             findings.add(row.line, "this prediction failed, so it has no labels; remove the row")
         examples.append(Example(row.text, tuple(aspects)))
     examples = merge_examples(examples)

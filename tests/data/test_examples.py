@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from absa_tf.data import ReadOptions, read_examples
 from absa_tf.errors import InputError
 from absa_tf.records import Aspect, AspectPrediction, Example, Prediction
+from tests import tiny
 
 TEXT = "Crème brûlée good , front desk rude ."
 DESSERT = Aspect("Crème brûlée", 0, 12, "positive")
@@ -215,3 +216,10 @@ def test_damage_raises_only_input_errors(tmp_path_factory, name, at, cut, junk):
 def test_benchmarks_have_their_published_counts(real_data, name, counts):
     found = Counter(a.polarity for e in read_examples(real_data / name) for a in e.aspects)
     assert tuple(found[p] for p in ("positive", "neutral", "negative", "conflict")) == counts
+
+
+def test_predictions_for_labelled_reviews_are_training_data(tmp_path):
+    found = {"text": TEXT, "aspects": [one.to_dict() for one in PREDICTED]}
+    rows = [found | {"label": "positive"}, {"text": "Meh", "label": "negative", "aspects": []}]
+    path = tiny.write_rows(tmp_path / "predictions.jsonl", rows)
+    assert read_examples(path) == [*EXPECTED, Example("Meh")]
