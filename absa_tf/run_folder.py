@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any, Literal
 
-from absa_tf.config import Config, load_config
+from absa_tf.config import Config, load_config, override
 from absa_tf.errors import InputError
 
 FORMAT_VERSION = 1
@@ -76,6 +76,12 @@ def digest(folder: Path) -> str:
     """Text that changes when the run is trained again, and not when it is copied."""
     with (folder / MODEL).open("rb") as model:
         return hashlib.file_digest(model, "sha256").hexdigest()
+
+
+def read_identity(path: Path) -> dict[str, Any]:
+    """What an unfinished training or a search began with. Settings added since get defaults."""
+    held = read_json(path)
+    return held | {"config": override(Config(), held["config"]).model_dump(mode="json")}
 
 
 def read_json(path: Path) -> Any:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from absa_tf.config import Config, load_config
+from absa_tf.config import Config, chosen_settings, load_config
 from absa_tf.errors import InputError
 
 SEEDS = {
@@ -57,7 +57,8 @@ class Run:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """All that decides the result but the seed, where it differs from the schema's defaults."""
-        settings = self.config.model_dump(mode="json", exclude_defaults=True, exclude={"seed"})
+        settings = chosen_settings(self.config)
+        settings.pop("seed", None)
         for key, needed in self.needs.items():
             settings["data"][key] = needed.settings
         return settings

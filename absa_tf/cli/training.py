@@ -98,4 +98,7 @@ def describe_run(metrics: dict[str, Any], out: Path) -> str:
         for name in ("dev", "test")
         if name in metrics
     ]
-    return "\n".join([*splits, f"Saved {out}, with the weights of epoch {metrics['best_epoch']}."])
+    saved = f"Saved {out}, with the weights of epoch {metrics['best_epoch']}"
+    if metrics.get("refitted"):
+        saved += " of a refit on train plus dev; the dev figures are from before the refit"
+    return "\n".join([*splits, f"{saved}."])

@@ -1,6 +1,13 @@
 """Typed settings, presets and dotted overrides."""
 
-from absa_tf.config.loading import PRESETS, dump_config, load_config, override, parse_override
+from absa_tf.config.loading import (
+    PRESETS,
+    chosen_settings,
+    dump_config,
+    load_config,
+    override,
+    parse_override,
+)
 from absa_tf.config.schema import Config, DataConfig, ModelConfig, TrainConfig
 
 __all__ = [
@@ -9,6 +16,7 @@ __all__ = [
     "DataConfig",
     "ModelConfig",
     "TrainConfig",
+    "chosen_settings",
     "dump_config",
     "load_config",
     "override",

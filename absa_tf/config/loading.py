@@ -53,6 +53,11 @@ def dump_config(config: Config) -> str:
     return yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
 
 
+def chosen_settings(config: Config) -> dict[str, Any]:
+    """Those that differ from the schema's defaults: a name for `config` that outlasts new keys."""
+    return config.model_dump(mode="json", exclude_defaults=True)
+
+
 def parse_override(assignment: str) -> tuple[str, Any]:
     key, equals, value = assignment.partition("=")
     if not equals or not key.strip():

@@ -150,6 +150,8 @@ class TrainConfig(Section):
     tag_weight: Weight = 1.0
     augment: Annotated[float, Field(ge=0, le=1)] = 0.0
     """The share of sentences joined, each epoch, to a training sentence of another polarity."""
+    refit: bool = False
+    """Whether the saved model is trained anew on train plus dev, for the epochs chosen on dev."""
     precision: Literal["float32", "mixed_bfloat16"] = "float32"
     track_test: bool = False
     """Also log the test score of each epoch, as the papers do. Nothing is chosen by it."""

@@ -1,8 +1,8 @@
-"""The training loop: epochs, dev scores, early stopping and resuming."""
+"""The training loop: epochs, dev scores, early stopping, refitting and resuming."""
 
 import logging
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from absa_tf.training.stepper import Stepper
 
 logger = logging.getLogger(__name__)
 LOGS = "logs"
+_REFIT = "refit"
 
 
 class Diverged(InputError):
@@ -35,6 +36,12 @@ class Fitted:
     """Holds the model, with the weights of the best epoch."""
     history: list[dict[str, Any]]
     best: dict[str, Any]
+    refitted: Judge | None = None
+    """With `train.refit`, the model that has also learned from the dev set."""
+
+    @property
+    def final(self) -> Judge:
+        return self.refitted or self.judge
 
 
 def fit(
@@ -51,20 +58,12 @@ def fit(
     """
     start, workers = materials.start(config), Workers(strategy)
     stepper, judge = Stepper(start, config, strategy), Judge(start, config)
-    progress = Progress.restore(folder, stepper.state())
-    if not workers.agree(progress.history):
-        raise InputError(
-            f"the workers disagree about the checkpoint in {folder}: this one has "
-            f"{len(progress.history)} finished epochs. Put --out on a file system that they share, "
-            "or copy the chief's folder to each"
-        )
-    if progress.history:
-        logger.info("Resuming after epoch %d.", len(progress.history))
+    progress = _resume(folder, stepper, workers)
     last_epoch = min(stop_after or config.train.epochs, config.train.epochs)
 
     while len(progress.history) < last_epoch and not progress.has_stalled(config.train.patience):
         record = train_epoch(stepper, config, materials, progress)
-        weights = {path: weight.numpy() for path, weight in stepper.optimizer.results().items()}
+        weights = stepper.results()
         judge.adopt(weights)
         dev = judge.score(materials.corpus.dev)
         record["dev_score"] = workers.chiefs(monitored_score(dev, config.train.monitor))
@@ -83,6 +82,31 @@ def fit(
 
     judge.adopt(progress.best_weights)
     return Fitted(judge, progress.history, progress.best)
+
+
+def refit(
+    fitted: Fitted,
+    config: Config,
+    materials: Materials,
+    folder: Path,
+    strategy: tf.distribute.Strategy,
+) -> Fitted:
+    """If `config` asks, train anew on train plus dev, up to the epoch that `fitted` chose."""
+    if not config.train.refit:
+        return fitted
+    corpus, folder = materials.corpus, folder / _REFIT
+    whole = Materials(replace(corpus, train=corpus.train + corpus.dev, dev=[]))
+    start, workers = whole.start(config), Workers(strategy)
+    stepper, judge = Stepper(start, config, strategy), Judge(start, config)
+    progress = _resume(folder, stepper, workers)
+    while len(progress.history) < fitted.best["epoch"]:
+        record = train_epoch(stepper, config, whole, progress)
+        progress.history.append(record)
+        if workers.is_chief:
+            progress.save(folder, stepper.state())
+        logger.info("refit on train plus dev, epoch %d: loss %.3f", record["epoch"], record["loss"])
+    judge.adopt(stepper.results())
+    return replace(fitted, refitted=judge)
 
 
 def train_epoch(
@@ -113,6 +137,19 @@ def train_epoch(
             total += loss
             bar.set_postfix_str(f"loss {total / step:.3f}", refresh=False)
     return {"epoch": done + 1, "steps": progress.steps + len(batches), "loss": total / len(batches)}
+
+
+def _resume(folder: Path, stepper: Stepper, workers: Workers) -> Progress:
+    progress = Progress.restore(folder, stepper.state())
+    if not workers.agree(progress.history):
+        raise InputError(
+            f"the workers disagree about the checkpoint in {folder}: this one has "
+            f"{len(progress.history)} finished epochs. Put --out on a file system that they share, "
+            "or copy the chief's folder to each"
+        )
+    if progress.history:
+        logger.info("Resuming after epoch %d.", len(progress.history))
+    return progress
 
 
 def _write_summaries(record: dict[str, Any], folder: Path) -> None:

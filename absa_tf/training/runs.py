@@ -14,7 +14,7 @@ from absa_tf.errors import InputError
 from absa_tf.files import staged
 from absa_tf.prerequisites import check_prerequisites
 from absa_tf.training.devices import Workers, default_strategy
-from absa_tf.training.loop import LOGS, Fitted, fit
+from absa_tf.training.loop import LOGS, Fitted, fit, refit
 from absa_tf.training.materials import Materials
 from absa_tf.training.progress import CHECKPOINT
 
@@ -56,7 +56,7 @@ def finish(
     """Calibrate on dev, only then score the test set, and write the run."""
     metrics = _assess(fitted, materials)
     with staged(out) as draft:
-        save_run(draft, fitted.judge.model, fitted.judge.featurizer, config, metrics)
+        save_run(draft, fitted.final.model, fitted.final.featurizer, config, metrics)
         if logs.is_dir():
             shutil.copytree(logs, draft / LOGS)
     return metrics
@@ -67,10 +67,14 @@ def _assess(fitted: Fitted, materials: Materials) -> dict[str, Any]:
     metrics: dict[str, Any] = {"best_epoch": fitted.best["epoch"]}
     if not materials.has_documents:
         metrics["temperature"] = judge.calibrate(corpus.dev)
+        # A refitted model has seen the dev set, so it takes the temperature of one that has not.
+        fitted.final.model.temperature.assign(metrics["temperature"])
     metrics["dev"] = judge.score(corpus.dev)
     if corpus.test:
-        metrics["test"] = judge.score(corpus.test)
-    trainable = sum(int(tf.size(weight)) for weight in judge.model.trainable_weights)
+        metrics["test"] = fitted.final.score(corpus.test)
+    if fitted.refitted:
+        metrics["refitted"] = True
+    trainable = sum(int(tf.size(weight)) for weight in fitted.final.model.trainable_weights)
     return metrics | {
         "trainable_parameters": trainable,
         "data": corpus.counts(),
@@ -107,6 +111,7 @@ def _run(
                 run_folder.write_json(draft / _IDENTITY, identity)
         workers.wait()  # No worker may read a checkpoint that the chief is about to discard.
         fitted = fit(config, materials, folder, strategy)
+        fitted = refit(fitted, config, materials, folder, strategy)
         if workers.is_chief:
             metrics = finish(fitted, config, materials, folder / LOGS, out)
             shutil.rmtree(folder)
@@ -119,7 +124,7 @@ def _run(
 def _is_started(folder: Path, identity: dict[str, Any], overwrite: bool) -> bool:
     """Whether `folder` is this training's. Refuses one that may not be replaced."""
     if (folder / _IDENTITY).exists():
-        if run_folder.read_json(folder / _IDENTITY) == identity:
+        if run_folder.read_identity(folder / _IDENTITY) == identity:
             return True
         if (folder / CHECKPOINT).exists() and not overwrite:
             raise InputError(

@@ -42,6 +42,10 @@ class Stepper:
         numbered = {f"seed/{index}": seed for index, seed in enumerate(self._seeds)}
         return self.optimizer.weights | self.optimizer.slots | numbered
 
+    def results(self) -> dict[str, np.ndarray]:
+        """The trained weights as they are scored and saved, by path."""
+        return {path: weight.numpy() for path, weight in self.optimizer.results().items()}
+
     def run(
         self,
         batches: Sequence[Batch],

@@ -1,12 +1,13 @@
 """What a search is asked to do, and the folder that belongs to it."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from absa_tf import run_folder
-from absa_tf.config import Config, dump_config
+from absa_tf.config import Config, chosen_settings
 from absa_tf.corpus import Corpus
 from absa_tf.errors import InputError
 from absa_tf.files import staged
@@ -42,7 +43,8 @@ class Plan:
 
     def checkpoints(self, config: Config) -> Path:
         """Named by the settings, so a trial that Hyperband promotes finds its earlier epochs."""
-        digest = hashlib.sha256(dump_config(config).encode()).hexdigest()
+        settings = json.dumps(chosen_settings(config), sort_keys=True)
+        digest = hashlib.sha256(settings.encode()).hexdigest()
         return self.out / CHECKPOINTS / digest[:12]
 
     def is_started(self, corpus: Corpus, overwrite: bool = False) -> bool:
@@ -51,7 +53,7 @@ class Plan:
             return False
         if not (self.out / IDENTITY).is_file():
             raise InputError(f"{self.out} exists and is not a search; choose another --out")
-        held = run_folder.read_json(self.out / IDENTITY)
+        held = run_folder.read_identity(self.out / IDENTITY)
         changed = [name for name, part in self._identity(corpus).items() if held.get(name) != part]
         if changed and not overwrite:
             raise InputError(

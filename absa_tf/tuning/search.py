@@ -14,7 +14,7 @@ from absa_tf.config import dump_config
 from absa_tf.corpus import Corpus
 from absa_tf.errors import InputError
 from absa_tf.files import staged
-from absa_tf.training.loop import LOGS, Diverged, fit
+from absa_tf.training.loop import LOGS, Diverged, fit, refit
 from absa_tf.training.materials import Materials
 from absa_tf.training.runs import finish
 from absa_tf.tuning.cluster import cluster_name, served
@@ -94,6 +94,7 @@ def _conclude(
         try:
             # This only restores the checkpoint, unless Hyperband left the trial paused.
             fitted = fit(config, materials, folder, strategy)
+            fitted = refit(fitted, config, materials, folder, strategy)
         except Diverged as error:
             replace(best, scores=[], epochs=[], error=cause(error)).save(plan)
             return _conclude(plan, corpus, materials, strategy)

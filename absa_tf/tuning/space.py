@@ -24,6 +24,7 @@ _FIXED = {
     "seed": "a lucky seed is no finding; average over several with --seeds",
     "data": "every trial needs the same training and dev data",
     "train.monitor": "it is the objective",
+    "train.refit": "it comes after a trial's dev score",
     "train.track_test": "no trial sees test data",
     "model.extract": "it changes what the objective measures",
 }

@@ -1,12 +1,13 @@
 import json
 import shutil
 import socket
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import absa_tf
-from absa_tf import InputError, training
+from absa_tf import InputError, run_folder, training
 from absa_tf.artifact import load_run
 from absa_tf.config import override
 from absa_tf.corpus import load_examples
@@ -48,11 +49,43 @@ def test_an_interrupted_run_resumes_to_the_result_of_the_same_seed(
         absa_tf.load(out)
     with pytest.raises(InputError, match="other settings or data"):
         training.train(override(config, {"seed": 1}), out)
+    # As a version without this setting would have left it.
+    identity = run_folder.read_json(path := tmp_path / "run.partial/identity.json")
+    del identity["config"]["train"]["refit"]
+    run_folder.write_json(path, identity)
 
     assert training.train(config, out) == metrics_of(expected)
     assert trained == [1, 2, 2]
     np.testing.assert_equal(weight_values(load_run(out)[0]), weight_values(load_run(expected)[0]))
     assert list(tmp_path.iterdir()) == [out]
+
+
+def test_a_refit_learns_dev_for_the_chosen_epochs_and_resumes(
+    tiny_config, tiny_run, tmp_path, monkeypatch
+):
+    config, out = tiny_config("base-asc", {"train.refit": True}), tmp_path / "run"
+    corpus, plain = load_examples(config.data), metrics_of(tiny_run("base-asc"))
+    corpus, plain_epoch, seen = replace(corpus, test=corpus.dev), loop.train_epoch, []
+
+    def dying_once(stepper, config, materials, progress):
+        seen.append(len(materials.corpus.train))
+        if len(seen) == len(plain["history"]) + plain["best_epoch"]:
+            raise KeyboardInterrupt
+        return plain_epoch(stepper, config, materials, progress)
+
+    monkeypatch.setattr(loop, "train_epoch", dying_once)
+    with pytest.raises(KeyboardInterrupt):
+        training.train(config, out, corpus=corpus)
+    metrics, model = training.train(config, out, corpus=corpus), absa_tf.load(out)
+
+    part, whole = len(corpus.train), len(corpus.train + corpus.dev)
+    assert seen == [part] * len(plain["history"]) + [whole] * (plain["best_epoch"] + 1)
+    assert metrics["refitted"] and metrics["dev"] == plain["dev"]
+    assert float(model.model.temperature) == pytest.approx(plain["temperature"])
+    assert metrics["test"] == evaluate(model, corpus.dev).metrics != plain["dev"]
+    assert set(load_run(out)[1].vocabulary.words) > set(
+        load_run(tiny_run("base-asc"))[1].vocabulary.words
+    )
 
 
 def test_a_moved_run_opens_offline_and_gives_its_recorded_dev_scores(

@@ -5,12 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from absa_tf.config import dump_config, load_config
+from absa_tf.config import Config, dump_config, load_config
+from absa_tf.run_folder import read_json, write_json
 from absa_tf.training.loop import Diverged
 from absa_tf.tuning import search, trials
 from absa_tf.tuning.oracles import make_oracle
 from absa_tf.tuning.outcomes import best_outcome, read_outcomes
-from absa_tf.tuning.plan import ALGORITHMS, CHECKPOINTS, Plan
+from absa_tf.tuning.plan import ALGORITHMS, CHECKPOINTS, IDENTITY, Plan
 from absa_tf.tuning.space import load_space
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")
@@ -162,3 +163,14 @@ def test_a_paused_winner_that_later_diverges_gives_way(make_plan, formula, monke
     found = search._conclude(plan, None, SimpleNamespace(), None)
     assert found.outcomes[winner.number].error and found.best.number != winner.number
     assert (plan.out / "best.yaml").read_text() == dump_config(found.best.config(plan))
+
+
+def test_a_search_from_before_a_setting_existed_resumes(make_plan):
+    plan, corpus = make_plan("random", 2), SimpleNamespace(fingerprint=lambda: "data")
+    plan.claim(corpus, overwrite=False)
+    held = read_json(plan.out / IDENTITY)
+    del held["config"]["train"]["refit"]
+    write_json(plan.out / IDENTITY, held)
+    assert plan.is_started(corpus)
+    # Stored searches have folders of such names, which a new setting must not change.
+    assert plan.checkpoints(Config(seed=1)).name == "a4bbadc1c789"
