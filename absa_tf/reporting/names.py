@@ -2,11 +2,11 @@
 
 import csv
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 from pathlib import Path
 
+from absa_tf.data.terms import fold as fold_word
 from absa_tf.errors import InputError
 
 _PLURALS = [
@@ -24,7 +24,7 @@ _PLURALS = [
 
 def fold(term: str) -> str:
     """A term without its case and spacing."""
-    return " ".join(unicodedata.normalize("NFKC", term).casefold().split())
+    return " ".join(fold_word(term).split())
 
 
 def read_synonyms(path: Path) -> dict[str, str]:

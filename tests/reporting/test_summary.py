@@ -33,6 +33,7 @@ from absa_tf.reporting.summary import MAX_GROUPS, summarise
         ("hard drive", "hard  drives"),
         ("TV", "TVs"),
         ("mouse", "mice"),
+        ("chef's special", "chef\u2019s special"),
     ],
 )
 def test_case_and_plurals_merge_under_the_commonest_spelling(common, rare):
