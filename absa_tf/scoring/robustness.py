@@ -30,7 +30,9 @@ def probe_robustness(
     """How often an answer that was right goes wrong when its sentence is altered.
 
     `added_clause` appends another sentence of the file, about other aspects and of another
-    polarity: the answer must stay. `negation` adds or removes an English "not": it must turn.
+    polarity: the answer must stay. `agreeing_clause` appends one of the same polarity, to catch a
+    model that merely says the opposite of the other clause. `negation` adds or removes an English
+    "not": the answer must turn.
     """
     right = [
         (examples[example].text, answer)
@@ -42,12 +44,19 @@ def probe_robustness(
         )
         if is_right
     ]
-    kinds = {"added_clause": _added_clauses(right, examples, seed), "negation": _negations(right)}
+    kinds = {
+        "added_clause": _added_clauses(right, examples, seed, agreeing=False),
+        "agreeing_clause": _added_clauses(right, examples, seed, agreeing=True),
+        "negation": _negations(right),
+    }
     return {name: _try(model, probes) for name, probes in kinds.items()}
 
 
 def _added_clauses(
-    right: list[tuple[str, AspectPrediction]], examples: Sequence[Example], seed: int
+    right: list[tuple[str, AspectPrediction]],
+    examples: Sequence[Example],
+    seed: int,
+    agreeing: bool,
 ) -> list[Probe]:
     generator = random.Random(seed)
     links = links_for(example.text for example in examples)
@@ -65,7 +74,7 @@ def _added_clauses(
         fitting = (
             clause
             for clause in generator.sample(clauses, min(len(clauses), 50))
-            if clause.aspects[0].polarity != answer.polarity
+            if (clause.aspects[0].polarity == answer.polarity) == agreeing
             and answer.term.lower() not in clause.text.lower()
         )
         if answer.end <= len(opening) and (clause := next(fitting, None)):

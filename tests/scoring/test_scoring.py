@@ -103,9 +103,24 @@ PAIRS = [
 def test_probes_catch_a_model_that_ignores_the_aspect(rule, flips):
     model = RuleModel(rule)
     probes = scoring.probe_robustness(model, PAIRS, scoring.evaluate(model, PAIRS))
-    assert probes == {
-        name: {"count": 2, "failure_rate": flips} for name in ("added_clause", "negation")
-    }
+    assert probes["added_clause"] == probes["negation"] == {"count": 2, "failure_rate": flips}
+
+
+def test_probes_catch_a_model_that_contradicts_the_other_clause():
+    def contrary(text, start):
+        if "," not in text:
+            return by_last_word(text, start)
+        return "negative" if by_last_word(text, start) == "positive" else "positive"
+
+    examples = [
+        *PAIRS,
+        example("The wine was good.", wine="positive"),
+        example("The food was bad.", food="negative"),
+    ]
+    model = RuleModel(contrary)
+    probes = scoring.probe_robustness(model, examples, scoring.evaluate(model, examples))
+    assert probes["added_clause"] == {"count": 4, "failure_rate": 0.0}
+    assert probes["agreeing_clause"] == {"count": 4, "failure_rate": 1.0}
 
 
 def test_the_bootstrap_tells_a_real_lead_from_none():
