@@ -11,6 +11,8 @@ def check_prerequisites(config: Config, is_teacher: bool = False) -> None:
         raise InputError(
             "the teacher is a new BiLSTM with attention; remove the setting that differs"
         )
+    if is_teacher and config.train.augment:
+        raise InputError("train.augment needs aspects, and a teacher has none; remove that setting")
     carries_teacher = False
     if data.init:
         earlier = run_folder.run_config(run_folder.check_run(data.init)).model

@@ -93,6 +93,7 @@ def test_mistakes_are_one_message_with_the_fix(tiny_run, rows, tmp_path, capsys)
         ("train", "--out", "."): "working directory",
         ("train", "--train", wordy): "more than 96 words",
         ("pretrain", "--out", tmp_path / "new"): "--train FILE",
+        ("pretrain", "--out", tmp_path / "new", "--set", "train.augment=0.5"): "needs aspects",
         ("predict", tmp_path / "none", "--text", "Tea"): "is not a run",
         ("predict", good, "--text", "Tea", "--bfloat16"): "for the encoder presets",
         ("evaluate", teacher, rows): "is a document-level teacher",

@@ -8,4 +8,4 @@ train.learning_rate: {min: 3.0e-4, max: 3.0e-3, log: true}
 train.layer_decay: {min: 0.75, max: 1.0}
 train.batch_size: [8, 16, 32]
 train.tag_weight: {min: 0.3, max: 3.0, log: true}
-train.augment: [0.0, 0.15, 0.3]
+train.augment: [0.0, 0.25, 0.5]

@@ -1,6 +1,7 @@
 """Every setting, with its meaning and its range.
 
-Saved runs hold these keys: a new key's default must leave older runs' answers unchanged.
+Saved runs hold these keys: a new key's default must leave older runs' answers unchanged. Stored
+configs and searches lean on the defaults, so a better value goes into a preset, never here.
 """
 
 from typing import Annotated, Literal, Self
@@ -149,12 +150,12 @@ class TrainConfig(Section):
     """Decay of the running average of the weights that is scored and saved; 0 is off."""
     tag_weight: Weight = 1.0
     augment: Annotated[float, Field(ge=0, le=1)] = 0.0
-    """The share of sentences joined, each epoch, to a training sentence of another polarity."""
+    """The share of sentences that get, each epoch, a short sentence of another polarity."""
     refit: bool = False
     """Whether the saved model is trained anew on train plus dev, for the epochs chosen on dev."""
     precision: Literal["float32", "mixed_bfloat16"] = "float32"
     track_test: bool = False
-    """Also log the test score of each epoch, as the papers do. Nothing is chosen by it."""
+    """Also log the test score of each epoch. Nothing is chosen by it."""
 
 
 class Config(Section):

@@ -1,10 +1,12 @@
-"""Joining sentences of different polarity, so that a model must answer for the aspect asked."""
+"""Adding a clause about another aspect, so that a model must answer for the aspect asked."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from absa_tf.clauses import links_for, mid_sentence, open_ended
+from absa_tf.data.terms import folded_words
 from absa_tf.models.spans import OUTSIDE
 from absa_tf.text import MAX_PASSAGE_WORDS
 from absa_tf.training.passages import Passage, Target
@@ -12,26 +14,42 @@ from absa_tf.training.passages import Passage, Target
 _TRIES = 10
 
 
-def join_contrasts(
+def add_clauses(
     passages: Sequence[Passage], share: float, generator: np.random.Generator
 ) -> list[Passage]:
-    """Merge about `share` of the passages in pairs; every passage still occurs exactly once."""
+    """Put a short passage of another polarity before or after about `share` of the passages.
+
+    The clause is not scored, and every polarity is as likely to get one. Otherwise a model learns
+    that a sentence with no contrast has the commonest polarity.
+    """
     links = links_for(passage.text for passage in passages)
-    result: list[Passage] = []
-    waiting: list[Passage] = []
-    for index in generator.permutation(len(passages)):
-        passage = passages[index]
-        if not passage.targets or generator.random() >= share:
-            result.append(passage)
-            continue
-        for place in range(len(waiting) - 1, max(len(waiting) - 1 - _TRIES, -1), -1):
-            if joined := _join(waiting[place], links[generator.integers(len(links))], passage):
-                del waiting[place]
-                result.append(joined)
-                break
-        else:
-            waiting.append(passage)
-    return result + waiting
+    pools = _short_passages_by_label(passages)
+
+    def with_clause(passage: Passage) -> Passage:
+        words = folded_words(passage.text)
+        terms = [set(words[first:stop]) for first, stop, _ in passage.targets]
+        others = sorted(pools.keys() - {target.label for target in passage.targets} or pools)
+        pool = pools[others[generator.integers(len(others))]]
+        for index in generator.integers(len(pool), size=_TRIES):
+            clause = pool[index]._replace(targets=())
+            if any(map(set(folded_words(clause.text)).issuperset, terms)):
+                continue
+            left, right = (passage, clause) if generator.random() < 0.5 else (clause, passage)
+            if joined := _join(left, links[generator.integers(len(links))], right):
+                return joined
+        return passage
+
+    return [
+        with_clause(one) if one.targets and generator.random() < share else one for one in passages
+    ]
+
+
+def _short_passages_by_label(passages: Sequence[Passage]) -> dict[int, list[Passage]]:
+    by_label: dict[int, list[Passage]] = defaultdict(list)
+    for passage in sorted(passages, key=lambda one: len(one.tags)):
+        for label in {target.label for target in passage.targets}:
+            by_label[label].append(passage)
+    return {label: found[: (len(found) + 1) // 2] for label, found in by_label.items()}
 
 
 def _join(left: Passage, link: str, right: Passage) -> Passage | None:
@@ -39,8 +57,7 @@ def _join(left: Passage, link: str, right: Passage) -> Passage | None:
     words = len(left.tags) - len(left.text[len(text) :].replace(" ", ""))  # A stop is a word.
     tags = left.tags[:words] + bytes([OUTSIDE] * len(link.split()))
     if (
-        {target.label for target in left.targets} == {target.label for target in right.targets}
-        or any(tag != OUTSIDE for tag in left.tags[words:])
+        any(tag != OUTSIDE for tag in left.tags[words:])
         or len(tags) + len(right.tags) > MAX_PASSAGE_WORDS
         or not right.text[0].isalnum()
     ):

@@ -6,7 +6,7 @@ from absa_tf import InputError
 from absa_tf.config import DataConfig, load_config
 from absa_tf.corpus import load_examples
 from absa_tf.records import Aspect, Example
-from absa_tf.training.augmentation import join_contrasts
+from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import bucket
 from absa_tf.training.passages import Passage, Target, example_passages
 from absa_tf.word_pattern import WORD
@@ -47,9 +47,23 @@ def test_joined_sentences_keep_every_aspect_on_its_words(sample):
             ]
         return sorted(found)
 
-    joined = join_contrasts(sample, 0.5, np.random.default_rng(0))
+    joined = add_clauses(sample, 0.5, np.random.default_rng(0))
     assert aspects(joined) == aspects(sample)
-    assert 0.7 < len(joined) / len(sample) < 0.85
+
+
+def test_every_polarity_is_as_likely_to_get_a_contrast_about_another_aspect():
+    def passage(term, opinion, label):
+        return Passage(f"{term} {opinion}", bytes([1, 0]), (Target(0, 1, label),))
+
+    terms = ["soup", "tea", "jam", "ham", "pie"]
+    lopsided = [passage(term, "good", 1) for term in terms * 1900]
+    lopsided += [passage(term, "bad", 0) for term in terms * 100]
+    joined = add_clauses(lopsided, 0.5, np.random.default_rng(0))
+    for label, opinion in enumerate(["bad", "good"]):
+        texts = [one.text for one in joined if one.targets[0].label == label]
+        assert np.mean(["," not in text for text in texts]) == pytest.approx(0.5, abs=0.06)
+        assert all(text.count(opinion) == 1 for text in texts)
+    assert all(one.text.count(term) < 2 for one in joined for term in terms)
 
 
 def test_buckets_hold_every_passage_once_with_little_padding(sample):

@@ -6,4 +6,3 @@ train:
   epochs: 6
   encoder_learning_rate: 6.0e-5
   layer_decay: 0.92
-  augment: 0.5

@@ -5,4 +5,3 @@ model:
 train:
   encoder_learning_rate: 1.0e-4
   layer_decay: 0.95
-  augment: 0.5

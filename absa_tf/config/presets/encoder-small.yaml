@@ -18,3 +18,4 @@ train:
   warmup: 0.1
   clip_norm: 1.0
   tag_weight: 3
+  augment: 0.5
