@@ -9,6 +9,7 @@ import keras
 from absa_tf import run_folder
 from absa_tf.config import Config, dump_config
 from absa_tf.errors import InputError
+from absa_tf.files import write_json
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.text import Featurizer, Vocabulary
 from absa_tf.text.tokenizer_files import load_tokenizer
@@ -34,14 +35,14 @@ def save_run(
         if lookup := getattr(featurizer, field):
             lookup.save(folder / name)
     (folder / run_folder.CONFIG).write_text(dump_config(config), encoding="utf-8")
-    run_folder.write_json(folder / run_folder.LABELS, model.labels)
-    run_folder.write_json(folder / run_folder.METRICS, metrics)
+    write_json(folder / run_folder.LABELS, model.labels)
+    write_json(folder / run_folder.METRICS, metrics)
     manifest = {
         "format_version": run_folder.FORMAT_VERSION,
         "kind": "teacher" if isinstance(model, Teacher) else "aspects",
         "files": sorted(path.name for path in folder.iterdir()),
     }
-    run_folder.write_json(folder / run_folder.MANIFEST, manifest)
+    write_json(folder / run_folder.MANIFEST, manifest)
 
 
 def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any, Featurizer]:

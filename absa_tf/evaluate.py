@@ -14,6 +14,7 @@ from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.corpus import check_labels
 from absa_tf.data import read_examples
 from absa_tf.errors import InputError
+from absa_tf.files import read_json
 from absa_tf.scoring.summary import describe_comparison, describe_metrics
 
 
@@ -32,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     folders = {run: run_folder.check_run(run) for run in args.runs}
     examples = read_examples(args.file, read_options(args))
     for folder in folders.values():
-        check_labels(examples, run_folder.read_json(folder / run_folder.LABELS), args.file)
+        check_labels(examples, read_json(folder / run_folder.LABELS), args.file)
 
     start_tensorflow()
     evaluations = {}
@@ -48,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> None:
                 args.html,
                 title=f"{folder.resolve().name} on {args.file.name}",
                 metrics=evaluation.metrics,
-                history=run_folder.read_json(folder / run_folder.METRICS)["history"],
+                history=read_json(folder / run_folder.METRICS)["history"],
                 mistakes=scoring.explain_mistakes(model, examples, evaluation),
             )
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from absa_tf.bulk.job import check_output
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS
 from absa_tf.cli import command
+from absa_tf.files import check_output
 from absa_tf.reporting.names import read_synonyms
 from absa_tf.reporting.report_page import write_report_page, write_summary_table
 from absa_tf.reporting.reviews import read_reviews

@@ -1,12 +1,12 @@
 """The files of a run, and what can be read from them without TensorFlow."""
 
 import hashlib
-import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from absa_tf.config import Config, load_config, override
+from absa_tf.config import Config, load_config
 from absa_tf.errors import InputError
+from absa_tf.files import read_json
 
 FORMAT_VERSION = 1
 
@@ -76,20 +76,3 @@ def digest(folder: Path) -> str:
     """Text that changes when the run is trained again, and not when it is copied."""
     with (folder / MODEL).open("rb") as model:
         return hashlib.file_digest(model, "sha256").hexdigest()
-
-
-def read_identity(path: Path) -> dict[str, Any]:
-    """What an unfinished training or a search began with. Settings added since get defaults."""
-    held = read_json(path)
-    return held | {"config": override(Config(), held["config"]).model_dump(mode="json")}
-
-
-def read_json(path: Path) -> Any:
-    try:
-        return json.loads(path.read_bytes())
-    except ValueError as error:
-        raise InputError(f"{path} is damaged ({error}); copy the run again") from None
-
-
-def write_json(path: Path, content: Any) -> None:
-    path.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -13,6 +13,7 @@ from absa_tf.cli.training import add_train_arguments, config_from, count, defaul
 from absa_tf.config import override
 from absa_tf.config.schema import Metric
 from absa_tf.corpus import load_examples
+from absa_tf.data.options import DEFAULT_OPTIONS
 from absa_tf.errors import InputError
 from absa_tf.prerequisites import check_prerequisites
 from absa_tf.tuning.outcomes import Outcome
@@ -34,7 +35,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     space = load_space(args.space, config)
     out, algorithm = args.out or default_out(args, "searches"), args.algorithm
     plan = Plan(config, space, out, algorithm or default_algorithm(space), args.trials, args.seeds)
-    corpus = load_examples(config.data, read_options(args))
+    options = read_options(args)
+    corpus = load_examples(config.data, options)
     plan.is_started(corpus, args.overwrite)
 
     start_tensorflow()
@@ -46,7 +48,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     if found := search(plan, corpus, strategy, args.overwrite):
         print(_describe_trials(found.outcomes, found.best))
         print(describe_run(found.metrics, out / BEST_RUN))
-        print(f"To train it again: absa-tf train --config {out / BEST_CONFIG}")
+        reading = "" if options == DEFAULT_OPTIONS else ", with the same options for reading files"
+        print(f"To train it again{reading}: absa-tf train --config {out / BEST_CONFIG}")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -41,16 +41,6 @@ class Counts:
         return f"{line} (the first: {self.first_error})" if self.errors else line
 
 
-def check_output(out: Path, extensions: Iterable[str], source: Path | None) -> None:
-    """Refuse at the start an output that could not be written at the end."""
-    if out.suffix.lower() not in extensions:
-        raise InputError(f"{out}: the name must end with {' or '.join(extensions)}")
-    if out.is_dir():
-        raise InputError(f"{out} is a folder; give the name of a file")
-    if source and source.exists() and out.exists() and out.samefile(source):
-        raise InputError(f"{out} is the input; write to another file")
-
-
 @dataclass(frozen=True)
 class Job:
     """A model and how to ask it. Only a job of the same `identity` resumes this one's work."""

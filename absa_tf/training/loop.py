@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from absa_tf.config import Config
 from absa_tf.errors import InputError
-from absa_tf.training.augmentation import join_contrasts
+from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import bucket
 from absa_tf.training.devices import Workers
 from absa_tf.training.judging import Judge, figures, monitored_score
@@ -56,9 +56,8 @@ def fit(
     `stop_after` pauses after that epoch; the schedule still spans `config.train.epochs`. Of
     several workers, all read `folder` and only the chief writes it.
     """
-    start, workers = materials.start(config), Workers(strategy)
-    stepper, judge = Stepper(start, config, strategy), Judge(start, config)
-    progress = _resume(folder, stepper, workers)
+    stepper, judge, progress = _resume(config, materials, folder, strategy)
+    workers = Workers(strategy)
     last_epoch = min(stop_after or config.train.epochs, config.train.epochs)
 
     while len(progress.history) < last_epoch and not progress.has_stalled(config.train.patience):
@@ -84,21 +83,16 @@ def fit(
     return Fitted(judge, progress.history, progress.best)
 
 
-def refit(
-    fitted: Fitted,
-    config: Config,
-    materials: Materials,
-    folder: Path,
-    strategy: tf.distribute.Strategy,
+def fit_final(
+    config: Config, materials: Materials, folder: Path, strategy: tf.distribute.Strategy
 ) -> Fitted:
-    """If `config` asks, train anew on train plus dev, up to the epoch that `fitted` chose."""
+    """`fit`; then, if `config` asks, train anew on train plus dev up to the epoch that it chose."""
+    fitted = fit(config, materials, folder, strategy)
     if not config.train.refit:
         return fitted
-    corpus, folder = materials.corpus, folder / _REFIT
-    whole = Materials(replace(corpus, train=corpus.train + corpus.dev, dev=[]))
-    start, workers = whole.start(config), Workers(strategy)
-    stepper, judge = Stepper(start, config, strategy), Judge(start, config)
-    progress = _resume(folder, stepper, workers)
+    corpus, folder, workers = materials.corpus, folder / _REFIT, Workers(strategy)
+    whole = materials.with_corpus(replace(corpus, train=corpus.train + corpus.dev, dev=[]))
+    stepper, judge, progress = _resume(config, whole, folder, strategy)
     while len(progress.history) < fitted.best["epoch"]:
         record = train_epoch(stepper, config, whole, progress)
         progress.history.append(record)
@@ -117,7 +111,7 @@ def train_epoch(
     generator = np.random.default_rng([config.seed, done])
     passages = materials.passages(config)
     if options.augment:
-        passages = join_contrasts(passages, options.augment, generator)
+        passages = add_clauses(passages, options.augment, generator)
     batches = bucket(passages, options.batch_size, generator)
     shares = (done + (np.arange(len(batches)) + 0.5) / len(batches)) / options.epochs
     scales = [rate_scale(share, options) for share in shares.tolist()]
@@ -139,9 +133,13 @@ def train_epoch(
     return {"epoch": done + 1, "steps": progress.steps + len(batches), "loss": total / len(batches)}
 
 
-def _resume(folder: Path, stepper: Stepper, workers: Workers) -> Progress:
+def _resume(
+    config: Config, materials: Materials, folder: Path, strategy: tf.distribute.Strategy
+) -> tuple[Stepper, Judge, Progress]:
+    start = materials.start(config)
+    stepper, judge = Stepper(start, config, strategy), Judge(start, config)
     progress = Progress.restore(folder, stepper.state())
-    if not workers.agree(progress.history):
+    if not Workers(strategy).agree(progress.history):
         raise InputError(
             f"the workers disagree about the checkpoint in {folder}: this one has "
             f"{len(progress.history)} finished epochs. Put --out on a file system that they share, "
@@ -149,7 +147,7 @@ def _resume(folder: Path, stepper: Stepper, workers: Workers) -> Progress:
         )
     if progress.history:
         logger.info("Resuming after epoch %d.", len(progress.history))
-    return progress
+    return stepper, judge, progress
 
 
 def _write_summaries(record: dict[str, Any], folder: Path) -> None:

@@ -1,7 +1,7 @@
 """What training starts from: data, vectors, pretrained weights and teacher, each loaded once."""
 
 import logging
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -57,7 +57,14 @@ class Materials:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.has_documents = isinstance(corpus.train[0], Document)
-        self._loaded: dict[Hashable, Any] = {}
+        self._loaded: dict[tuple, Any] = {}
+
+    def with_corpus(self, corpus: Corpus) -> "Materials":
+        """For other texts with the same labels. The encoder and teacher are not loaded again."""
+        other = Materials(corpus)
+        shared = ("encoder", "teacher")
+        other._loaded = {key: one for key, one in self._loaded.items() if key[0] in shared}
+        return other
 
     def start(self, config: Config) -> Start:
         if config.data.init:
@@ -82,7 +89,7 @@ class Materials:
     def passages(self, config: Config) -> list[Passage]:
         train, labels, model = self.corpus.train, self.corpus.labels, config.model
         if self.has_documents:
-            return self._once("documents", lambda: document_passages(train, labels))
+            return self._once(("documents",), lambda: document_passages(train, labels))
         key = ("passages", model.extract, model.split_sentences)
         return self._once(key, lambda: example_passages(train, labels, model))
 
@@ -149,7 +156,7 @@ class Materials:
         )
         return replace(start, weights=weights | start.weights)
 
-    def _once(self, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
+    def _once(self, key: tuple, load: Callable[[], Loaded]) -> Loaded:
         if key not in self._loaded:
             self._loaded[key] = load()
         return self._loaded[key]

@@ -11,10 +11,11 @@ from absa_tf.artifact import save_run
 from absa_tf.config import Config
 from absa_tf.corpus import Corpus, load_documents, load_examples
 from absa_tf.errors import InputError
-from absa_tf.files import staged
+from absa_tf.files import staged, write_json
+from absa_tf.identity import Identity, changed_parts, training_identity
 from absa_tf.prerequisites import check_prerequisites
 from absa_tf.training.devices import Workers, default_strategy
-from absa_tf.training.loop import LOGS, Fitted, fit, refit
+from absa_tf.training.loop import LOGS, Fitted, fit_final
 from absa_tf.training.materials import Materials
 from absa_tf.training.progress import CHECKPOINT
 
@@ -93,13 +94,7 @@ def _run(
     strategy = strategy or default_strategy()
     workers, materials = Workers(strategy), Materials(corpus)
     folder = run_folder.unfinished_folder(out)
-    identity = {
-        "config": config.model_dump(mode="json"),
-        "data": corpus.fingerprint(),
-        "runs": [
-            run_folder.digest(Path(run)) for run in (config.data.teacher, config.data.init) if run
-        ],
-    }
+    identity = training_identity(config, corpus)
     materials.start(config)  # A missing encoder or vector file must leave nothing behind.
     with workers.watched():
         is_started = _is_started(folder, identity, overwrite)
@@ -108,10 +103,9 @@ def _run(
         if workers.is_chief and not is_started:
             with staged(folder) as draft:
                 draft.mkdir()
-                run_folder.write_json(draft / _IDENTITY, identity)
+                write_json(draft / _IDENTITY, identity)
         workers.wait()  # No worker may read a checkpoint that the chief is about to discard.
-        fitted = fit(config, materials, folder, strategy)
-        fitted = refit(fitted, config, materials, folder, strategy)
+        fitted = fit_final(config, materials, folder, strategy)
         if workers.is_chief:
             metrics = finish(fitted, config, materials, folder / LOGS, out)
             shutil.rmtree(folder)
@@ -121,10 +115,10 @@ def _run(
     return metrics
 
 
-def _is_started(folder: Path, identity: dict[str, Any], overwrite: bool) -> bool:
+def _is_started(folder: Path, identity: Identity, overwrite: bool) -> bool:
     """Whether `folder` is this training's. Refuses one that may not be replaced."""
-    if (folder / _IDENTITY).exists():
-        if run_folder.read_identity(folder / _IDENTITY) == identity:
+    if (changed := changed_parts(folder / _IDENTITY, identity)) is not None:
+        if not changed:
             return True
         if (folder / CHECKPOINT).exists() and not overwrite:
             raise InputError(

@@ -9,8 +9,7 @@ from keras_tuner.src.engine import hyperparameters
 from keras_tuner.src.engine.conditions import Parent
 from threadpoolctl import threadpool_limits
 
-from absa_tf import run_folder
-from absa_tf.files import staged
+from absa_tf.files import read_json, staged
 from absa_tf.tuning.plan import ORACLE, Plan
 from absa_tf.tuning.space import Dimension, active, setting
 
@@ -52,7 +51,7 @@ class _Oracle(keras_tuner.Oracle):
     def reload(self) -> None:
         if not (self.plan.out / ORACLE).exists():
             return
-        saved = run_folder.read_json(self.plan.out / ORACLE)
+        saved = read_json(self.plan.out / ORACLE)
         self.trials = {state["trial_id"]: Trial.from_state(state) for state in saved["trials"]}
         self.set_state(saved["oracle"])
         self.ongoing_trials: dict[str, Trial] = {}

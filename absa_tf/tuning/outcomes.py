@@ -5,10 +5,9 @@ from dataclasses import asdict, dataclass
 from statistics import fmean, stdev
 from typing import Any
 
-from absa_tf import run_folder
 from absa_tf.bulk.spreadsheets import write_table
 from absa_tf.config import Config, override
-from absa_tf.files import staged
+from absa_tf.files import read_json, staged, write_json
 from absa_tf.tuning.plan import OUTCOMES, TABLE, Plan
 
 
@@ -38,11 +37,11 @@ class Outcome:
 
     def save(self, plan: Plan) -> None:
         with staged(plan.out / OUTCOMES / f"{self.number}.json") as draft:
-            run_folder.write_json(draft, asdict(self))
+            write_json(draft, asdict(self))
 
 
 def read_outcomes(plan: Plan) -> list[Outcome]:
-    found = [Outcome(**run_folder.read_json(one)) for one in (plan.out / OUTCOMES).glob("*.json")]
+    found = [Outcome(**read_json(one)) for one in (plan.out / OUTCOMES).glob("*.json")]
     return sorted(found, key=lambda outcome: outcome.number)
 
 

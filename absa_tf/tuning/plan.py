@@ -4,13 +4,12 @@ import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from absa_tf import run_folder
 from absa_tf.config import Config, chosen_settings
 from absa_tf.corpus import Corpus
 from absa_tf.errors import InputError
-from absa_tf.files import staged
+from absa_tf.files import staged, write_json
+from absa_tf.identity import Identity, changed_parts, training_identity
 from absa_tf.tuning.space import Space, size
 
 ALGORITHMS = ("hyperband", "bayesian", "random")
@@ -51,13 +50,13 @@ class Plan:
         """Whether `out` holds this search. Refuses a folder that holds something else."""
         if not self.out.exists() or (self.out.is_dir() and not any(self.out.iterdir())):
             return False
-        if not (self.out / IDENTITY).is_file():
+        changed = changed_parts(self.out / IDENTITY, self._identity(corpus))
+        if changed is None:
             raise InputError(f"{self.out} exists and is not a search; choose another --out")
-        held = run_folder.read_identity(self.out / IDENTITY)
-        changed = [name for name, part in self._identity(corpus).items() if held.get(name) != part]
         if changed and not overwrite:
+            parts = " and ".join(changed).replace("runs", "teacher or --init run")
             raise InputError(
-                f"{self.out} holds a search that differs in its {' and '.join(changed)}; repeat "
+                f"{self.out} holds a search that differs in its {parts}; repeat "
                 "its command to resume it, choose another --out, or add --overwrite"
             )
         return not changed
@@ -66,16 +65,15 @@ class Plan:
         if not self.is_started(corpus, overwrite):
             with staged(self.out) as draft:
                 draft.mkdir()
-                run_folder.write_json(draft / IDENTITY, self._identity(corpus))
+                write_json(draft / IDENTITY, self._identity(corpus))
 
-    def _identity(self, corpus: Corpus) -> dict[str, Any]:
+    def _identity(self, corpus: Corpus) -> Identity:
+        teachers = self.space["data.teacher"].choices if "data.teacher" in self.space else None
         # Without `trials`, so that a search can be extended.
-        return {
-            "config": self.config.model_dump(mode="json"),
+        return training_identity(self.config, corpus, teachers or ()) | {
             "space": {key: one.model_dump(mode="json") for key, one in self.space.items()},
             "algorithm": self.algorithm,
             "seeds": self.seeds,
-            "data": corpus.fingerprint(),
         }
 
 

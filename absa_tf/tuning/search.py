@@ -1,6 +1,5 @@
 """A whole search: its trials, then the best config and its run."""
 
-import copy
 import logging
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,8 +12,8 @@ from absa_tf import run_folder
 from absa_tf.config import dump_config
 from absa_tf.corpus import Corpus
 from absa_tf.errors import InputError
-from absa_tf.files import staged
-from absa_tf.training.loop import LOGS, Diverged, fit, refit
+from absa_tf.files import read_json, staged
+from absa_tf.training.loop import LOGS, Diverged, fit_final
 from absa_tf.training.materials import Materials
 from absa_tf.training.runs import finish
 from absa_tf.tuning.cluster import cluster_name, served
@@ -92,17 +91,14 @@ def _conclude(
     if not run.exists() or run_folder.run_config(run) != config:
         folder = plan.checkpoints(config)
         try:
-            # This only restores the checkpoint, unless Hyperband left the trial paused.
-            fitted = fit(config, materials, folder, strategy)
-            fitted = refit(fitted, config, materials, folder, strategy)
+            # The trial's epochs come from its checkpoint, unless Hyperband left it paused.
+            fitted = fit_final(config, materials, folder, strategy)
         except Diverged as error:
             replace(best, scores=[], epochs=[], error=cause(error)).save(plan)
             return _conclude(plan, corpus, materials, strategy)
-        with_test = copy.copy(materials)
-        with_test.corpus = corpus
-        finish(fitted, config, with_test, folder / LOGS, run)
+        finish(fitted, config, materials.with_corpus(corpus), folder / LOGS, run)
     with staged(plan.out / BEST_CONFIG) as draft:
         draft.write_text(dump_config(config), encoding="utf-8")
     plot_trials(plan.space, outcomes, best, plan.out / PLOT)
     drop_checkpoints(plan, outcomes, is_over=True)
-    return Found(outcomes, best, run_folder.read_json(run / run_folder.METRICS))
+    return Found(outcomes, best, read_json(run / run_folder.METRICS))

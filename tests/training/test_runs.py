@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 import absa_tf
-from absa_tf import InputError, run_folder, training
+from absa_tf import InputError, training
 from absa_tf.artifact import load_run
 from absa_tf.config import override
 from absa_tf.corpus import load_examples
+from absa_tf.files import read_json, write_json
 from absa_tf.models.weights import weight_values
 from absa_tf.scoring import evaluate
 from absa_tf.training import loop
@@ -50,9 +51,9 @@ def test_an_interrupted_run_resumes_to_the_result_of_the_same_seed(
     with pytest.raises(InputError, match="other settings or data"):
         training.train(override(config, {"seed": 1}), out)
     # As a version without this setting would have left it.
-    identity = run_folder.read_json(path := tmp_path / "run.partial/identity.json")
+    identity = read_json(path := tmp_path / "run.partial/identity.json")
     del identity["config"]["train"]["refit"]
-    run_folder.write_json(path, identity)
+    write_json(path, identity)
 
     assert training.train(config, out) == metrics_of(expected)
     assert trained == [1, 2, 2]

@@ -15,6 +15,7 @@ import pytest
 from absa_tf import InputError, run_folder, training
 from absa_tf.__main__ import main
 from absa_tf.config import dump_config, override
+from absa_tf.files import read_json
 from absa_tf.training.devices import default_strategy
 
 PATIENCE = 300  # Seconds; reached only by a failure.
@@ -120,7 +121,7 @@ def test_workers_survive_a_kill_and_train_what_one_process_does(network, tiny_co
     chief, worker = map(output_of, start(out, out))
     assert "Resuming after epoch" in chief and "epoch 1:" not in chief
     assert "Saved" in chief and "Saved" not in worker
-    together = run_folder.read_json(run_folder.check_run(out, "teacher") / run_folder.METRICS)
+    together = read_json(run_folder.check_run(out, "teacher") / run_folder.METRICS)
     alone = training.pretrain(config, tmp_path / "alone")
     losses = [[epoch["loss"] for epoch in one["history"]] for one in (together, alone)]
     assert losses[0] == pytest.approx(losses[1], rel=1e-4)

@@ -1,12 +1,14 @@
 """The oracles and the trial loop, with a formula in place of training."""
 
 import itertools
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
-from absa_tf.config import Config, dump_config, load_config
-from absa_tf.run_folder import read_json, write_json
+from absa_tf.config import Config, dump_config, load_config, override
+from absa_tf.errors import InputError
+from absa_tf.files import read_json, write_json
 from absa_tf.training.loop import Diverged
 from absa_tf.tuning import search, trials
 from absa_tf.tuning.oracles import make_oracle
@@ -16,6 +18,7 @@ from absa_tf.tuning.space import load_space
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")
 
+CORPUS = SimpleNamespace(fingerprint=lambda: "data")
 # The preset's 16 types are not among the choices.
 SPACE = """
 model.dropout: {min: 0.1, max: 0.9}
@@ -157,20 +160,39 @@ def test_a_paused_winner_that_later_diverges_gives_way(make_plan, formula, monke
         out.mkdir()
         (out / "metrics.json").write_text("{}")
 
-    monkeypatch.setattr(search, "fit", fit)
+    monkeypatch.setattr(search, "fit_final", fit)
     monkeypatch.setattr(search, "finish", finish)
     monkeypatch.setattr(search, "plot_trials", lambda *_: None)
-    found = search._conclude(plan, None, SimpleNamespace(), None)
+    found = search._conclude(plan, None, SimpleNamespace(with_corpus=lambda _: None), None)
     assert found.outcomes[winner.number].error and found.best.number != winner.number
     assert (plan.out / "best.yaml").read_text() == dump_config(found.best.config(plan))
 
 
 def test_a_search_from_before_a_setting_existed_resumes(make_plan):
-    plan, corpus = make_plan("random", 2), SimpleNamespace(fingerprint=lambda: "data")
-    plan.claim(corpus, overwrite=False)
+    plan = make_plan("random", 2)
+    plan.claim(CORPUS, overwrite=False)
     held = read_json(plan.out / IDENTITY)
-    del held["config"]["train"]["refit"]
+    del held["config"]["train"]["refit"], held["runs"]
     write_json(plan.out / IDENTITY, held)
-    assert plan.is_started(corpus)
+    assert plan.is_started(CORPUS)
     # Stored searches have folders of such names, which a new setting must not change.
     assert plan.checkpoints(Config(seed=1)).name == "a4bbadc1c789"
+
+
+@pytest.mark.parametrize("foreign", [[], {"query": "x"}])
+def test_another_tools_search_is_never_overwritten(make_plan, foreign):
+    plan = make_plan("random", 2)
+    plan.out.mkdir()
+    write_json(plan.out / IDENTITY, foreign)
+    with pytest.raises(InputError, match="is not a search"):
+        plan.claim(CORPUS, overwrite=True)
+
+
+def test_a_search_does_not_resume_with_a_retrained_teacher(make_plan, tmp_path):
+    plan = make_plan("random", 2)
+    plan = replace(plan, config=override(plan.config, {"data.teacher": str(tmp_path)}))
+    (tmp_path / "model.keras").write_text("first")
+    plan.claim(CORPUS, overwrite=False)
+    (tmp_path / "model.keras").write_text("second")
+    with pytest.raises(InputError, match="differs in its teacher"):
+        plan.is_started(CORPUS)

@@ -6,6 +6,7 @@ import pytest
 import absa_tf
 from absa_tf import run_folder, tune
 from absa_tf.config import dump_config, load_config
+from absa_tf.files import read_json
 from tests import tiny
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")
@@ -61,7 +62,7 @@ def test_a_search_is_interrupted_resumed_and_finished(options, tmp_path, monkeyp
     assert "3 trials, of which 1 failed" in said.out
     config = load_config(out / "best.yaml")
     assert config == run_folder.run_config(out / "best")
-    metrics = run_folder.read_json(out / "best" / run_folder.METRICS)
+    metrics = read_json(out / "best" / run_folder.METRICS)
     top = max(float(row["dev_score"]) for row in rows.values())
     assert float(rows[config.train.learning_rate]["dev_score"]) == top
     assert metrics["dev"]["accuracy"] == pytest.approx(top, abs=1e-5)
