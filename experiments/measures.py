@@ -6,6 +6,7 @@ from typing import Any
 import absa_tf
 from absa_tf import run_folder, scoring
 from absa_tf.corpus import Corpus
+from absa_tf.files import read_json
 from absa_tf.records import Analyzer
 from absa_tf.training.judging import figures
 from experiments.cases import CASE_MODELS, CASES, case_experiment
@@ -14,7 +15,7 @@ from experiments.results import Row
 
 
 def measure(run: Run, folder: Path, corpus: Corpus) -> Row:
-    metrics = run_folder.read_json(folder / run_folder.METRICS)
+    metrics = read_json(folder / run_folder.METRICS)
     row: Row = {"best_epoch": metrics["best_epoch"], "epochs": len(metrics["history"])}
     for split in ("dev", "test"):
         if split in metrics:

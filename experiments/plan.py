@@ -17,6 +17,8 @@ SEEDS = {
     "small": 3,
     "heads": 2,
     "base": 1,
+    "stages": 1,
+    "staged": 1,
 }
 """By folder, in the order of running."""
 _RUNS = "runs/"
@@ -36,12 +38,19 @@ class Run:
     @property
     def sees_test(self) -> bool:
         """Recipes are chosen by these runs, so they are never scored on a test set."""
-        return self.group != "recipes"
+        return self.group not in ("recipes", "stages")
+
+    @property
+    def is_distilled(self) -> bool:
+        """Whether its teacher is an aspect model, which labels the training texts."""
+        return "teacher" in self.needs and self.needs["teacher"].group != "teachers"
 
     @cached_property
     def config(self) -> Config:
         # Only the papers' tables have a column for the papers' protocol.
         added = {"seed": self.seed, "train.track_test": self.group == "tables"}
+        if not self.sees_test:
+            added["train.refit"] = False  # Its dev set is all that it is scored on.
         return load_config(self.configs / f"{self.name}.yaml", added)
 
     @cached_property

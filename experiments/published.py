@@ -49,6 +49,7 @@ CLAIMS = {
         Claim("Our fusion beats eq. 17 as printed", _FUSED, "analyses/printed-fusion"),
         Claim("Our IACapsNet beats the printed settings", _CAPSULES, "analyses/printed-iacapsnet"),
         Claim("A teacher helps capsules", "analyses/guided-capsules", _CAPSULES),
+        Claim("Refitting on train plus dev helps", "analyses/refit", _BASE),
     ],
 }
 """By whose claim it is."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,8 +10,8 @@ from filelock import FileLock, Timeout
 from absa_tf import run_folder
 from absa_tf.cli import start_tensorflow
 from absa_tf.config import Config, override
-from absa_tf.corpus import Corpus, load_documents, load_examples
 from absa_tf.errors import InputError
+from experiments.corpora import corpus_for
 from experiments.plan import Run
 from experiments.results import Results
 
@@ -52,8 +52,8 @@ class Runner:
             return
 
         logger.info("%s, seed %d", run.name, run.seed)
-        corpus = _corpus(run, config)
         start_tensorflow()
+        corpus = corpus_for(run, config.data, self.runs)
         from absa_tf import training
         from experiments.measures import measure
 
@@ -70,7 +70,11 @@ class Runner:
             raise InputError(
                 f"{run.name} needs {missing[0]}; put it there, or name its folder with --documents"
             )
-        local = {key: str(needed.folder(self.runs)) for key, needed in run.needs.items()}
+        local: dict[str, str | None] = {
+            key: str(needed.folder(self.runs)) for key, needed in run.needs.items()
+        }
+        if run.is_distilled:
+            local["teacher"] = None
         vectors = data.vectors and (self.vectors or data.vectors)
         return override(
             run.config, {"data": local | {"train": list(map(str, files)), "vectors": vectors}}
@@ -78,11 +82,6 @@ class Runner:
 
     def _lock(self, run: Run) -> FileLock:
         return FileLock(f"{run.folder(self.runs)}.lock")
-
-
-def _corpus(run: Run, config: Config) -> Corpus:
-    corpus: Corpus = (load_documents if run.group == "teachers" else load_examples)(config.data)
-    return corpus if run.sees_test else replace(corpus, test=[])
 
 
 def _trained_at(folder: Path) -> int:

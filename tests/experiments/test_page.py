@@ -4,6 +4,7 @@ import pytest
 from scipy.stats import ttest_ind
 
 from experiments.__main__ import CONFIGS, DOCS, RESULTS
+from experiments.corpora import CONTINUED_ON
 from experiments.page import page_text, write_page
 from experiments.plan import Run, planned_runs
 from experiments.results import Results
@@ -25,6 +26,10 @@ def test_no_two_experiments_are_the_same_and_each_has_the_teacher_it_needs():
     configs = [run.config for run in RUNS if run.sees_test]
     assert len(set(configs)) == len(configs) > 50
     assert all(bool(config.data.teacher) == config.model.needs_teacher for config in configs)
+
+
+def test_a_first_stage_is_continued_only_on_data_that_it_leaves_out():
+    assert {run.config.data.name for run in RUNS if "init" in run.needs} <= set(CONTINUED_ON)
 
 
 def test_every_committed_result_is_of_a_current_experiment():

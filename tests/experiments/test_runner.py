@@ -6,8 +6,13 @@ import pytest
 import yaml
 from filelock import FileLock
 
+import absa_tf
 from absa_tf import run_folder, training
+from absa_tf.config import chosen_settings
+from absa_tf.data import read_documents
 from absa_tf.errors import InputError
+from absa_tf.files import read_json
+from experiments import corpora
 from experiments.plan import Run, planned_runs
 from experiments.results import Results
 from experiments.runner import Runner
@@ -48,7 +53,7 @@ def no_training(monkeypatch):
 def test_a_run_trains_its_teacher_and_records_both(finished):
     teacher, guided = runner_in(finished).results.rows()[:2]
     assert (teacher["experiment"], guided["experiment"]) == ("teachers/one", "tables/guided")
-    metrics = run_folder.read_json(finished / "runs/tables/guided" / run_folder.METRICS)
+    metrics = read_json(finished / "runs/tables/guided" / run_folder.METRICS)
     assert guided["test"]["accuracy"] == round(100 * metrics["test"]["accuracy"], 2)
     assert guided["best_test_epoch"]["accuracy"] == guided["test"]["accuracy"]
     assert guided["config"]["data"]["teacher"] == teacher["config"]
@@ -102,3 +107,32 @@ def test_every_experiment_gets_a_seed_before_any_gets_another(tmp_path):
     ]  # fmt: skip
     with pytest.raises(InputError, match="no experiment matches 'table/"):
         planned_runs(tmp_path, ["table/*"])
+
+
+def test_a_first_stage_learns_its_teachers_labels_and_no_benchmark_sentence(
+    tiny_config, tmp_path, monkeypatch
+):
+    tiny.write_data(tmp_path)
+    configs, runner = tmp_path / "configs", runner_in(tmp_path)
+    encoder = chosen_settings(tiny_config("encoder-bert"))
+    write_config(configs, "base/large", extends="encoder-small", **encoder)
+    data = {"train": "documents.csv", "teacher": "runs/base/large"}
+    write_config(configs, "stages/first", extends="../base/large.yaml", data=data)
+    texts = [one.text for one in read_documents(tmp_path / "documents.csv")]
+    monkeypatch.setattr(corpora, "benchmark_texts", lambda: [f"Qqq. {texts[0].upper()} ?"])
+    seen, train = [], training.train
+
+    def watched(config, folder, corpus, overwrite):
+        seen.append(corpus)
+        train(config, folder, corpus=corpus, overwrite=overwrite)
+
+    monkeypatch.setattr(training, "train", watched)
+    runner.run_all([Run(configs, "stages/first")])
+
+    learned = {one.text: one.aspects for one in seen[-1].train + seen[-1].dev}
+    assert learned.keys() == set(texts[1:]) and any(learned.values())
+    for said in absa_tf.load(tmp_path / "runs/base/large").predict(texts[1:]):
+        assert [(one.start, one.polarity) for one in said.aspects] == [
+            (one.start, one.polarity) for one in learned[said.text]
+        ]
+    assert [row["experiment"] for row in runner.results.rows()] == ["base/large", "stages/first"]

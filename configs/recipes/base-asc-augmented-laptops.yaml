@@ -1,2 +1,0 @@
-extends: base-asc-plain-laptops.yaml
-train.augment: 0.5

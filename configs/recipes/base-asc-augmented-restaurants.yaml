@@ -1,2 +1,0 @@
-extends: base-asc-plain-restaurants.yaml
-train.augment: 0.5

@@ -1,0 +1,2 @@
+extends: small-plain.yaml
+train.augment: 0.5

@@ -1,0 +1,2 @@
+extends: ../small/restaurants.yaml
+data.init: runs/stages/yelp

@@ -1,0 +1,3 @@
+extends: encoder-small
+data.name: mams
+train.epochs: 3

@@ -1,0 +1,59 @@
+"""The data that each kind of experiment trains on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import absa_tf
+from absa_tf import data
+from absa_tf.config import DataConfig
+from absa_tf.corpus import Corpus, load_documents, load_examples
+from absa_tf.data.terms import fold
+from absa_tf.records import Analyzer, Aspect, AspectPrediction, Document, Example
+from experiments.plan import Run
+
+CONTINUED_ON = ("semeval14-restaurants", "semeval14-laptops")
+"""The data sets that a first stage may be continued on: it holds none of their sentences."""
+
+
+def corpus_for(run: Run, config: DataConfig, runs: Path) -> Corpus:
+    has_documents = run.group == "teachers" or run.is_distilled
+    corpus: Corpus = (load_documents if has_documents else load_examples)(config)
+    if run.group == "stages":
+        corpus = _without(benchmark_texts(), corpus)
+    if run.is_distilled:
+        corpus = _labelled_by(absa_tf.load(run.needs["teacher"].folder(runs)), corpus)
+    return corpus if run.sees_test else replace(corpus, test=[])
+
+
+def benchmark_texts() -> list[str]:
+    """Of every split, since any training sentence may fall into a dev set."""
+    splits = [data.dataset_files(name) for name in CONTINUED_ON]
+    files = [file for one in splits for file in (one.train, one.test) if file]
+    return [example.text for example in data.read_examples(files)]
+
+
+def _without(texts: Sequence[str], corpus: Corpus) -> Corpus:
+    known = {sentence for text in texts for sentence in _sentences(text)}
+    train, dev = (
+        [item for item in items if known.isdisjoint(_sentences(item.text))]
+        for items in (corpus.train, corpus.dev)
+    )
+    return replace(corpus, train=train, dev=dev)
+
+
+def _sentences(text: str) -> set[str]:
+    """Without case, spacing or punctuation, in which the corpora differ."""
+    return {re.sub(r"\W", "", part) for part in re.split("[.!?]", fold(text))} - {""}
+
+
+def _labelled_by(model: Analyzer, documents: Corpus[Document]) -> Corpus[Example]:
+    def marked(answer: AspectPrediction) -> Aspect:
+        return Aspect(answer.term, answer.start, answer.end, answer.polarity)
+
+    def label(items: Sequence[Document]) -> list[Example]:
+        predictions = model.predict([item.text for item in items])
+        return [Example(one.text, tuple(map(marked, one.aspects))) for one in predictions]
+
+    return Corpus(label(documents.train), label(documents.dev), [], model.labels)
