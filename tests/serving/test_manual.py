@@ -61,7 +61,7 @@ def checkout(tiny_run, tiny_encoder, tmp_path, monkeypatch):
     for row in rows:
         workbook.active.append(row)
     workbook.save("reviews.xlsx")
-    Path("reviews.txt").write_text("Great pizza.\n")
+    Path("reviews.txt").write_text("\n".join(row["text"] for row in tiny.sample_rows()))
     Path("reviews.xml").write_text(XML)
     Path("vectors.txt").write_text("pizza 0.1 0.2\ngreat 0.3 0.4\n")
 
