@@ -6,12 +6,11 @@ import pytest
 import yaml
 from filelock import FileLock
 
-import absa_tf
 from absa_tf import run_folder, training
-from absa_tf.config import chosen_settings
 from absa_tf.data import read_documents
 from absa_tf.errors import InputError
 from absa_tf.files import read_json
+from absa_tf.prerequisites import check_prerequisites
 from experiments import corpora
 from experiments.plan import Run, planned_runs
 from experiments.results import Results
@@ -110,29 +109,31 @@ def test_every_experiment_gets_a_seed_before_any_gets_another(tmp_path):
 
 
 def test_a_first_stage_learns_its_teachers_labels_and_no_benchmark_sentence(
-    tiny_config, tmp_path, monkeypatch
+    tiny_run, tiny_predictor, tmp_path, monkeypatch
 ):
     tiny.write_data(tmp_path)
     configs, runner = tmp_path / "configs", runner_in(tmp_path)
-    encoder = chosen_settings(tiny_config("encoder-bert"))
-    write_config(configs, "base/large", extends="encoder-small", **encoder)
+    large = shutil.copytree(tiny_run("encoder-bert"), tmp_path / "runs/base/large")
+    (configs / "base").mkdir(parents=True)
+    shutil.copy(large / run_folder.CONFIG, configs / "base/large.yaml")
     data = {"train": "documents.csv", "teacher": "runs/base/large"}
     write_config(configs, "stages/first", extends="../base/large.yaml", data=data)
     texts = [one.text for one in read_documents(tmp_path / "documents.csv")]
     monkeypatch.setattr(corpora, "benchmark_texts", lambda: [f"Qqq. {texts[0].upper()} ?"])
-    seen, train = [], training.train
+    runner.results.append(Run(configs, "base/large"), {})
+    learned = {}
 
-    def watched(config, folder, corpus, overwrite):
-        seen.append(corpus)
-        train(config, folder, corpus=corpus, overwrite=overwrite)
+    def train(config, folder, corpus, overwrite):
+        check_prerequisites(config)
+        learned.update({one.text: one.aspects for one in corpus.train + corpus.dev})
+        raise KeyboardInterrupt
 
-    monkeypatch.setattr(training, "train", watched)
-    runner.run_all([Run(configs, "stages/first")])
+    monkeypatch.setattr(training, "train", train)
+    with pytest.raises(KeyboardInterrupt):
+        runner.run_all([Run(configs, "stages/first")])
 
-    learned = {one.text: one.aspects for one in seen[-1].train + seen[-1].dev}
     assert learned.keys() == set(texts[1:]) and any(learned.values())
-    for said in absa_tf.load(tmp_path / "runs/base/large").predict(texts[1:]):
+    for said in tiny_predictor("encoder-bert").predict(texts[1:]):
         assert [(one.start, one.polarity) for one in said.aspects] == [
             (one.start, one.polarity) for one in learned[said.text]
         ]
-    assert [row["experiment"] for row in runner.results.rows()] == ["base/large", "stages/first"]

@@ -43,7 +43,8 @@ def checkout(tiny_run, tiny_encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("no_proxy", "localhost")
     Path("serving").symlink_to(ROOT / "serving")
-    shutil.copytree(tiny_run("encoder-bert"), "runs/demo")
+    for run in ("runs/demo", "runs/large"):
+        shutil.copytree(tiny_run("encoder-bert"), run)
     tiny.write_data(tmp_path)
     Path("documents.csv").rename("rated_reviews.csv")
 
@@ -73,6 +74,8 @@ def shrunk(words, encoder):
     settings = {"train.epochs": 1}
     if "--init" not in words:
         settings |= tiny.SMALL | settings | {"model.transformer.name": str(encoder)}
+    if not {"--init", "--model", "--config"} & set(words):
+        settings["model.head"] = "attention"  # Capsules take seconds longer to trace.
     pairs = [
         f"{key}={yaml.safe_dump(value, default_flow_style=True)}" for key, value in settings.items()
     ]
