@@ -18,7 +18,7 @@ class Difference(NamedTuple):
     """Half of the 95% interval."""
 
     def __str__(self) -> str:
-        return f"{self.points:+.1f} ± {self.margin:.1f}"
+        return f"{self.points:+z.1f} ± {self.margin:.1f}"
 
     @property
     def verdict(self) -> str:
