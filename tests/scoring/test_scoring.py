@@ -103,7 +103,11 @@ PAIRS = [
 def test_probes_catch_a_model_that_ignores_the_aspect(rule, flips):
     model = RuleModel(rule)
     probes = scoring.probe_robustness(model, PAIRS, scoring.evaluate(model, PAIRS))
-    assert probes["added_clause"] == probes["negation"] == {"count": 2, "failure_rate": flips}
+    assert probes == {
+        "added_clause": {"count": 2, "failure_rate": flips},
+        "agreeing_clause": {"count": 0, "failure_rate": None},
+        "negation": {"count": 2, "failure_rate": flips},
+    }
 
 
 def test_probes_catch_a_model_that_contradicts_the_other_clause():
