@@ -1,3 +1,3 @@
-# In neither paper, though both train on every training sentence.
+# In neither paper: the model is trained again on train plus dev.
 extends: ../tables/base-asc-restaurants.yaml
 train.refit: true
