@@ -126,6 +126,8 @@ class TrainConfig(Section):
     epochs: Count = 15
     patience: Count = 5
     """Epochs without a better dev score before training stops."""
+    choose_after: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """The share of `epochs` that must have run before an epoch can be kept, or `patience` count."""
     monitor: Annotated[tuple[Metric, ...], Field(min_length=1), OneOrMany] = (
         "accuracy",
         "macro_f1",

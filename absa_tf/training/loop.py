@@ -14,6 +14,7 @@ from absa_tf.config import Config
 from absa_tf.errors import InputError
 from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import bucket
+from absa_tf.training.choosing import best_epoch, has_stalled
 from absa_tf.training.devices import Workers
 from absa_tf.training.judging import Judge, figures, monitored_score
 from absa_tf.training.materials import Materials
@@ -60,7 +61,7 @@ def fit(
     workers = Workers(strategy)
     last_epoch = min(stop_after or config.train.epochs, config.train.epochs)
 
-    while len(progress.history) < last_epoch and not progress.has_stalled(config.train.patience):
+    while len(progress.history) < last_epoch and not has_stalled(progress.history, config.train):
         record = train_epoch(stepper, config, materials, progress)
         weights = stepper.results()
         judge.adopt(weights)
@@ -71,7 +72,7 @@ def fit(
             test = judge.score(materials.corpus.test)
             record |= {f"test_{name}": value for name, value in figures(test).items()}
         progress.history.append(record)
-        if progress.best is record:
+        if best_epoch(progress.history, config.train) is record:
             progress.best_weights = weights
         if workers.is_chief:
             progress.save(folder, stepper.state())
@@ -80,7 +81,7 @@ def fit(
         logger.info("epoch %d: loss %.3f; dev %s", record["epoch"], record["loss"], scores)
 
     judge.adopt(progress.best_weights)
-    return Fitted(judge, progress.history, progress.best)
+    return Fitted(judge, progress.history, best_epoch(progress.history, config.train))
 
 
 def fit_final(

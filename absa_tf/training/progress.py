@@ -22,17 +22,8 @@ class Progress:
     best_weights: dict[str, np.ndarray] = field(default_factory=dict)
 
     @property
-    def best(self) -> dict[str, Any]:
-        """The epoch with the best dev score; of equals, the last, which has trained longest."""
-        return max(reversed(self.history), key=lambda epoch: epoch["dev_score"])
-
-    @property
     def steps(self) -> int:
         return self.history[-1]["steps"] if self.history else 0
-
-    def has_stalled(self, patience: int) -> bool:
-        scores = [epoch["dev_score"] for epoch in self.history]
-        return bool(scores) and len(scores) - 1 - int(np.argmax(scores)) >= patience
 
     def save(self, folder: Path, state: Mapping[str, tf.Variable]) -> None:
         arrays: dict[str, Any] = {name: variable.numpy() for name, variable in state.items()}

@@ -10,6 +10,7 @@ import keras
 import tensorflow as tf
 
 from absa_tf.config import Config, override
+from absa_tf.training.choosing import best_epoch
 from absa_tf.training.loop import Diverged, fit
 from absa_tf.training.materials import Materials
 from absa_tf.tuning.oracles import OBJECTIVE, epoch_limit, trial_settings
@@ -87,7 +88,7 @@ def _run_trial(
         return Outcome(number, settings, limit, [], [], cause(error))
     except tf.errors.ResourceExhaustedError:
         return Outcome(number, settings, limit, [], [], "out of memory")
-    scores = [max(epoch["dev_score"] for epoch in history) for history in histories]
+    scores = [best_epoch(history, config.train)["dev_score"] for history in histories]
     return Outcome(number, settings, limit, scores, list(map(len, histories)))
 
 

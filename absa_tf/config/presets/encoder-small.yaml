@@ -10,6 +10,7 @@ model:
   capsules: {types: 8, key_dim: 128, loss: cross_entropy}
 train:
   epochs: 8
+  choose_after: 0.75
   monitor: [accuracy, extraction_f1]
   batch_size: 16
   encoder_learning_rate: 1.5e-4

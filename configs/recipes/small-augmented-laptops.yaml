@@ -1,0 +1,2 @@
+extends: small-augmented-restaurants.yaml
+data.name: semeval14-laptops

@@ -1,0 +1,2 @@
+extends: small-plain-restaurants.yaml
+train.augment: 0.5

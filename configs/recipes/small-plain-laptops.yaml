@@ -1,0 +1,2 @@
+extends: small-plain-restaurants.yaml
+data.name: semeval14-laptops
