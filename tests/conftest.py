@@ -15,6 +15,20 @@ os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # The kernels that the comm
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
+SLOWEST_GROUPS = {"predictors", "test_manual", "test_workers", "test_replicas"}
+
+
+@pytest.hookimpl(tryfirst=True)  # xdist reads the marks in this hook too.
+def pytest_collection_modifyitems(items):
+    """Trace each tiny predictor in one process only, and leave short work for the end."""
+
+    def group(item):
+        return "predictors" if "tiny_predictor" in item.fixturenames else item.path.stem
+
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
+    items.sort(key=lambda item: group(item) not in SLOWEST_GROUPS)
+
 
 @pytest.fixture(scope="session")
 def real_data():

@@ -140,8 +140,15 @@ def eventually():
 
 
 @pytest.fixture(scope="session")
-def exported(tiny_run, tmp_path_factory):
+def exported(tiny_run, tiny_predictor, tmp_path_factory):
     """`exported(name)` is the version folder of a tiny run's export, made once."""
-    from absa_tf.serving.exporting import export_run
+    from absa_tf.serving import exporting
 
-    return functools.cache(lambda name: export_run(tiny_run(name), tmp_path_factory.mktemp(name)))
+    @functools.cache
+    def export(name):
+        traced = tiny_predictor(name)  # Loading another would trace every signature again.
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(exporting.Predictor, "load", lambda run, bfloat16: traced)
+            return exporting.export_run(tiny_run(name), tmp_path_factory.mktemp(name))
+
+    return export

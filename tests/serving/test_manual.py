@@ -16,6 +16,7 @@ import pytest
 import yaml
 
 from absa_tf.__main__ import main
+from absa_tf.serving.exporting import export_run
 from tests import tiny
 
 ROOT = Path(__file__).parents[2]
@@ -31,8 +32,9 @@ XML = """<sentences><sentence id="1"><text>Great pizza.</text><aspectTerms>
 
 
 @pytest.fixture(scope="module")
-def server(serving, exported):
-    with serving(exported("encoder-bert").parent) as bound:
+def server(serving, tiny_run, tmp_path_factory):
+    version = export_run(tiny_run("encoder-bert"), tmp_path_factory.mktemp("demo"))
+    with serving(version.parent) as bound:
         yield bound
 
 
