@@ -47,7 +47,9 @@ class Formula:
             self.epochs += not (folder / str(epoch)).exists()
             (folder / str(epoch)).touch()
         score = 0.8 - abs(config.model.dropout - 0.5) + config.seed / 100
-        history = [{"dev_score": score + epoch / 1000} for epoch in range(stop_after)]
+        history = [
+            {"epoch": done + 1, "dev_score": score + done / 1000} for done in range(stop_after)
+        ]
         return SimpleNamespace(history=history)
 
 
