@@ -9,7 +9,7 @@ from absa_tf.errors import InputError
 from absa_tf.records import AspectPrediction, Prediction, WordWeight
 
 if TYPE_CHECKING:
-    from absa_tf.inference import Predictor
+    from absa_tf.inference.predictor import Predictor
 
 __all__ = ["AspectPrediction", "InputError", "Prediction", "WordWeight", "load"]
 
@@ -19,6 +19,6 @@ def load(run: str | Path, *, bfloat16: bool = False) -> Predictor:
 
     `bfloat16` runs a pretrained encoder's products in that type: faster on a CPU that has it.
     """
-    from absa_tf.inference import Predictor  # TensorFlow takes seconds to import.
+    from absa_tf.inference.predictor import Predictor  # TensorFlow takes seconds to import.
 
     return Predictor.load(run, bfloat16=bfloat16)

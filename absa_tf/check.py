@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from absa_tf.cli import command
 from absa_tf.cli.process import USER_MISTAKE
 from absa_tf.cli.reading import add_read_arguments, read_options
-from absa_tf.data.summary import summarize
+from absa_tf.data.inventory import summarize
 
 
 @command

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 import absa_tf
-from absa_tf import run_folder, scoring
+from absa_tf import scoring
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import add_read_arguments, read_options
-from absa_tf.corpus import check_labels
 from absa_tf.data import read_examples
+from absa_tf.data.corpus import check_labels
+from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
-from absa_tf.files import read_json
-from absa_tf.scoring.summary import describe_comparison, describe_metrics
+from absa_tf.runs import run_folder
+from absa_tf.scoring.printing import describe_comparison, describe_metrics
 
 
 @command

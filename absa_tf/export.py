@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa_tf.cli import command, start_tensorflow
-from absa_tf.run_folder import check_run
+from absa_tf.runs.run_folder import check_run
 from absa_tf.serving.versions import check_model_folder
 
 logger = logging.getLogger("absa_tf.export")

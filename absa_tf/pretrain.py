@@ -9,9 +9,9 @@ from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import read_options
 from absa_tf.cli.training import add_common_arguments, config_from, describe_run
 from absa_tf.config.loading import TEACHER_PRESET
-from absa_tf.corpus import load_documents
-from absa_tf.prerequisites import check_prerequisites
-from absa_tf.run_folder import check_free
+from absa_tf.data.corpus import load_documents
+from absa_tf.runs.prerequisites import check_prerequisites
+from absa_tf.runs.run_folder import check_free
 
 
 @command

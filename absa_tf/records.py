@@ -21,6 +21,8 @@ class Aspect:
     start: int
     end: int
     polarity: str | None = None
+    topic: str | None = None
+    """Of an aspect in a row without opinions. `|` stands between other wordings of one topic."""
 
     @property
     def is_scored(self) -> bool:
@@ -29,11 +31,28 @@ class Aspect:
 
 
 @dataclass(frozen=True)
+class Opinion:
+    """A marked judgement. Its offsets are None when the data does not mark its words."""
+
+    start: int | None
+    end: int | None
+    aspect: int | None
+    """An index into the example's aspects, or None when the text names none."""
+    polarity: str
+    topic: str | None = None
+
+
+@dataclass(frozen=True)
 class Example:
-    """A text with all of its marked aspects, in order of position."""
+    """A text with all of its marked aspects and opinions, each in order of position."""
 
     text: str
     aspects: tuple[Aspect, ...] = ()
+    opinions: tuple[Opinion, ...] = ()
+    marks_opinions: bool = False
+    """Whether opinion words are labelled, so that a word outside `opinions` is none."""
+    marks_unjudged: bool = True
+    """Whether aspects with no opinion are labelled too, as in SemEval and not in DMASTE."""
 
 
 @dataclass(frozen=True)
@@ -65,11 +84,33 @@ class AspectPrediction:
     confidence: float
     scores: dict[str, float]
     words: list[WordWeight] | None = None
+    topic: str | None = None
+    presence: float | None = None
+    """How likely a found span is an aspect at all. Only models that find opinions give it."""
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name != "words"}
+        fields = {name: value for name, value in vars(self).items() if value is not None}
         if self.words is not None:
             fields["words"] = [dict(vars(word)) for word in self.words]
+        return fields
+
+
+@dataclass(frozen=True)
+class OpinionPrediction:
+    """Words that pass judgement. `aspect` is an index into the text's aspects, or None."""
+
+    text: str
+    start: int
+    end: int
+    aspect: int | None
+    polarity: str
+    confidence: float
+    topic: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = dict(vars(self))
+        if self.topic is None:
+            del fields["topic"]
         return fields
 
 
@@ -80,10 +121,25 @@ class Prediction:
     text: str
     aspects: list[AspectPrediction] = field(default_factory=list)
     error: str | None = None
+    opinions: list[OpinionPrediction] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict, repr=False)
+    """The outputs of tasks from outside this package, by name."""
+    finds_opinions: bool = field(default=False, repr=False)
+    has_topics: bool = field(default=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        aspects = [aspect.to_dict() for aspect in self.aspects]
-        return {"text": self.text, "aspects": aspects, "error": self.error}
+        """`opinions` appears only if the model finds them, and `topic` only with topics."""
+
+        def listed(items: Sequence[AspectPrediction | OpinionPrediction]) -> list[dict[str, Any]]:
+            return [
+                item.to_dict() | ({"topic": item.topic} if self.has_topics else {})
+                for item in items
+            ]
+
+        fields: dict[str, Any] = {"text": self.text, "aspects": listed(self.aspects)}
+        if self.finds_opinions:
+            fields["opinions"] = listed(self.opinions)
+        return fields | self.extra | {"error": self.error}
 
 
 AspectQuery: TypeAlias = str | tuple[int, int]

@@ -13,11 +13,11 @@ from tqdm import tqdm
 
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS
 from absa_tf.cli import command
-from absa_tf.files import check_output
+from absa_tf.data.files import check_output
 from absa_tf.reporting.names import read_synonyms
 from absa_tf.reporting.report_page import write_report_page, write_summary_table
 from absa_tf.reporting.reviews import read_reviews
-from absa_tf.reporting.summary import summarise
+from absa_tf.reporting.tallies import summarise
 
 logger = logging.getLogger("absa_tf.report")
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import read_options
 from absa_tf.cli.training import add_train_arguments, config_from, default_out, describe_run
-from absa_tf.corpus import load_examples
-from absa_tf.prerequisites import check_prerequisites
-from absa_tf.run_folder import check_free
+from absa_tf.data.corpus import load_examples
+from absa_tf.runs.prerequisites import check_prerequisites
+from absa_tf.runs.run_folder import check_free
 
 DEMO_TEXTS = ("Great pizza, slow service.", "The battery dies by noon, but I love the screen.")
 

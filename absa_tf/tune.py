@@ -12,10 +12,10 @@ from absa_tf.cli.reading import read_options
 from absa_tf.cli.training import add_train_arguments, config_from, count, default_out, describe_run
 from absa_tf.config import override
 from absa_tf.config.schema import Metric
-from absa_tf.corpus import load_examples
+from absa_tf.data.corpus import load_examples
 from absa_tf.data.options import DEFAULT_OPTIONS
 from absa_tf.errors import InputError
-from absa_tf.prerequisites import check_prerequisites
+from absa_tf.runs.prerequisites import check_prerequisites
 from absa_tf.tuning.outcomes import Outcome
 from absa_tf.tuning.plan import ALGORITHMS, BEST_CONFIG, BEST_RUN, Plan, default_algorithm
 from absa_tf.tuning.space import load_space

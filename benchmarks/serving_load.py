@@ -23,9 +23,9 @@ import numpy as np
 import psutil
 
 import absa_tf
-from absa_tf.answers import Arrays
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.data import dataset_files, read_examples
+from absa_tf.inference.answers import Arrays
 from absa_tf.records import Example
 
 DATA = "semeval14-restaurants"

@@ -8,8 +8,8 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.config import Config, load_config
-from absa_tf.corpus import load_examples
-from absa_tf.inference import Predictor
+from absa_tf.data.corpus import load_examples
+from absa_tf.inference.predictor import Predictor
 from absa_tf.training.loop import train_epoch
 from absa_tf.training.materials import Materials
 from absa_tf.training.progress import Progress

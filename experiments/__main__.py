@@ -15,7 +15,7 @@ from experiments.page import write_page
 from experiments.plan import planned_runs
 from experiments.results import Results
 from experiments.runner import Runner
-from experiments.summary import Summary
+from experiments.tables import Summary
 
 ROOT = Path(__file__).parents[1]
 CONFIGS = ROOT / "configs"

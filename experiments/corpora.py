@@ -8,7 +8,7 @@ from pathlib import Path
 import absa_tf
 from absa_tf import data
 from absa_tf.config import DataConfig
-from absa_tf.corpus import Corpus, load_documents, load_examples
+from absa_tf.data.corpus import Corpus, load_documents, load_examples
 from absa_tf.data.terms import fold
 from absa_tf.records import Analyzer, Aspect, AspectPrediction, Document, Example
 from experiments.plan import Run

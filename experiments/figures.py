@@ -8,10 +8,10 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from absa_tf.word_pattern import WORD
+from absa_tf.data.word_pattern import WORD
 from experiments.cases import CASE_MODELS, CASES, Case, case_experiment
 from experiments.published import SWEEPS
-from experiments.summary import Summary
+from experiments.tables import Summary
 
 _STYLES = {
     "iacapsnet": {"color": "#009e73", "marker": "D"},

@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import absa_tf
-from absa_tf import run_folder, scoring
-from absa_tf.corpus import Corpus
-from absa_tf.files import read_json
+from absa_tf import scoring
+from absa_tf.data.corpus import Corpus
+from absa_tf.data.files import read_json
 from absa_tf.records import Analyzer
+from absa_tf.runs import run_folder
 from absa_tf.training.judging import figures
 from experiments.cases import CASE_MODELS, CASES, case_experiment
 from experiments.plan import Run

@@ -6,7 +6,7 @@ import jinja2
 
 from experiments import published
 from experiments.figures import draw_cases, draw_sweeps
-from experiments.summary import Summary
+from experiments.tables import Summary
 
 
 def page_text(summary: Summary) -> str:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from absa_tf import run_folder
 from absa_tf.cli import start_tensorflow
 from absa_tf.config import Config, override
 from absa_tf.errors import InputError
+from absa_tf.runs import run_folder
 from experiments.corpora import corpus_for
 from experiments.plan import Run
 from experiments.results import Results

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import absa_tf
-from absa_tf.artifact import load_run
-from absa_tf.run_folder import FORMAT_VERSION, run_config
+from absa_tf.runs.run_folder import FORMAT_VERSION, run_config
+from absa_tf.runs.saving import load_run
 
 FIXTURES = Path(__file__).with_name("fixtures")
 ANSWERS = sorted(FIXTURES.glob("format-*/*.answers.json"))

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
+from absa_tf.data.files import staged
 from absa_tf.errors import InputError
-from absa_tf.files import staged
 
 Rows: TypeAlias = Iterable[list[Any]]
 """A header, then the rows."""

@@ -5,12 +5,12 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from absa_tf import run_folder
 from absa_tf.cli.reading import add_read_arguments
 from absa_tf.config import PRESETS, Config, DataConfig, load_config, parse_override
 from absa_tf.data import DATASET_NAMES
 from absa_tf.errors import InputError
-from absa_tf.scoring.summary import describe_metrics
+from absa_tf.runs import run_folder
+from absa_tf.scoring.printing import describe_metrics
 
 logger = logging.getLogger(__name__)
 DEFAULT_PRESET = "encoder-small"

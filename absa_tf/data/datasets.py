@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from absa_tf.data.files import cache_folder
 from absa_tf.errors import InputError
-from absa_tf.files import cache_folder
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from absa_tf.word_pattern import WORD
+from absa_tf.data.word_pattern import WORD
 
 _WORD = regex.compile(WORD)
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from absa_tf.data.files import cache_folder, staged
 from absa_tf.data.terms import fold
 from absa_tf.data.vector_file import index_rows, read_rows, word_key
 from absa_tf.errors import InputError
-from absa_tf.files import cache_folder, staged
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from absa_tf.answers import OK
+from absa_tf.inference.answers import OK
 from absa_tf.inference.batching import in_batches
 from absa_tf.inference.requests import Targets, Texts, accept_texts, locate_spans, locate_terms
 from absa_tf.models import AspectModel, Spans

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Self
 
-from absa_tf.answers import Arrays, SignatureAnalyzer
-from absa_tf.artifact import load_run
 from absa_tf.errors import InputError
+from absa_tf.inference.answers import Arrays, SignatureAnalyzer
 from absa_tf.inference.graph import InferenceGraph
 from absa_tf.models import AspectModel
+from absa_tf.runs.saving import load_run
 from absa_tf.text import Featurizer
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from absa_tf.answers import OK
+from absa_tf.inference.answers import OK
 from absa_tf.records import MAX_ASPECT_WORDS, MAX_TEXT_CHARACTERS
 from absa_tf.text import Words, flat, split_words
 from absa_tf.text.terms import find_terms

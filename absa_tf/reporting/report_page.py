@@ -17,7 +17,7 @@ from absa_tf.reporting.excerpts import excerpt
 from absa_tf.reporting.quotes import pick_quotes
 from absa_tf.reporting.reviews import Review
 from absa_tf.reporting.scale import rankings
-from absa_tf.reporting.summary import Summary
+from absa_tf.reporting.tallies import Summary
 
 MAX_PAGE_BYTES = 9_500_000
 MAX_ASPECTS = 1_000

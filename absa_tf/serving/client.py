@@ -11,8 +11,8 @@ import numpy as np
 from tensorflow_serving.apis import get_model_metadata_pb2, model_pb2, predict_pb2
 from tensorflow_serving.apis.prediction_service_pb2_grpc import PredictionServiceStub
 
-from absa_tf.answers import Arrays, SignatureAnalyzer
 from absa_tf.errors import InputError
+from absa_tf.inference.answers import Arrays, SignatureAnalyzer
 from absa_tf.records import AspectQueries, Prediction
 from absa_tf.serving.tensors import read_tensors, write_tensors
 

@@ -5,8 +5,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from absa_tf.data.files import cache_folder, staged
 from absa_tf.errors import InputError
-from absa_tf.files import cache_folder, staged
 from absa_tf.records import MAX_REQUEST_ROWS
 from absa_tf.serving.versions import check_model_folder, version_folders
 

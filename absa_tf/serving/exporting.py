@@ -9,8 +9,8 @@ import numpy as np
 import tensorflow as tf
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
-from absa_tf.answers import Arrays
-from absa_tf.inference import Predictor
+from absa_tf.inference.answers import Arrays
+from absa_tf.inference.predictor import Predictor
 from absa_tf.serving.audit import unservable_parts
 from absa_tf.serving.saved_model import WARMUP_FILE, SavedModel
 from absa_tf.serving.tensors import write_tensors

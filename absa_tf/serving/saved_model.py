@@ -7,7 +7,7 @@ import tensorflow as tf
 import tensorflow_text  # noqa: F401  (registers the text ops)
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
-from absa_tf.answers import Arrays
+from absa_tf.inference.answers import Arrays
 from absa_tf.serving.tensors import read_tensors
 
 WARMUP_FILE = Path("assets.extra", "tf_serving_warmup_requests")

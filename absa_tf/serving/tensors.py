@@ -5,7 +5,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from absa_tf.answers import Arrays
+from absa_tf.inference.answers import Arrays
 
 _VALUE_FIELDS = {
     tf.string: "string_val",

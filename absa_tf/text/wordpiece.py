@@ -6,10 +6,10 @@ import tensorflow as tf
 import tensorflow_text as tf_text
 from tensorflow_text.python.ops.wordpiece_tokenizer import gen_wordpiece_tokenizer
 
+from absa_tf.data.word_pattern import JOINERS
 from absa_tf.text import flat
 from absa_tf.text.pieces import Pieces, PieceTokenizer
 from absa_tf.text.words import Words
-from absa_tf.word_pattern import JOINERS
 
 _UNKNOWN = "[UNK]"
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import tensorflow as tf
 import tensorflow_text as tf_text
 
+from absa_tf.data.word_pattern import BLANK, WORD
 from absa_tf.text import flat
-from absa_tf.word_pattern import BLANK, WORD
 
 
 class Words(NamedTuple):

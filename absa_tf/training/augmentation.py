@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa_tf.clauses import links_for, mid_sentence, open_ended
+from absa_tf.data.clauses import links_for, mid_sentence, open_ended
 from absa_tf.data.terms import folded_words
 from absa_tf.models.spans import OUTSIDE
 from absa_tf.text import MAX_PASSAGE_WORDS

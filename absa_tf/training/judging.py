@@ -9,7 +9,7 @@ from scipy.special import softmax
 from absa_tf import scoring
 from absa_tf.config import Config
 from absa_tf.errors import InputError
-from absa_tf.inference import Predictor
+from absa_tf.inference.predictor import Predictor
 from absa_tf.models import Teacher
 from absa_tf.models.weights import assign_weights
 from absa_tf.training.materials import Start

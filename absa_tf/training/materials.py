@@ -8,15 +8,15 @@ from typing import Any, TypeVar
 import keras
 import numpy as np
 
-from absa_tf.artifact import load_run
 from absa_tf.config import Config
-from absa_tf.corpus import Corpus
+from absa_tf.data.corpus import Corpus
 from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.models.configured import Sizes
 from absa_tf.models.pretrained import load_pretrained
 from absa_tf.models.weights import assign_weights, named_weights, weight_values
 from absa_tf.records import Document
+from absa_tf.runs.saving import load_run
 from absa_tf.text import Featurizer
 from absa_tf.training.embeddings import Embeddings, make_embeddings
 from absa_tf.training.passages import Passage, document_passages, example_passages

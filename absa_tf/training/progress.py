@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import tensorflow as tf
 
-from absa_tf.files import staged
+from absa_tf.data.files import staged
 
 CHECKPOINT = "checkpoint.npz"
 _BEST = "best/"

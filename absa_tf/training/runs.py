@@ -6,14 +6,14 @@ from typing import Any
 
 import tensorflow as tf
 
-from absa_tf import run_folder
-from absa_tf.artifact import save_run
 from absa_tf.config import Config
-from absa_tf.corpus import Corpus, load_documents, load_examples
+from absa_tf.data.corpus import Corpus, load_documents, load_examples
+from absa_tf.data.files import staged, write_json
 from absa_tf.errors import InputError
-from absa_tf.files import staged, write_json
-from absa_tf.identity import Identity, changed_parts, training_identity
-from absa_tf.prerequisites import check_prerequisites
+from absa_tf.runs import run_folder
+from absa_tf.runs.identity import Identity, changed_parts, training_identity
+from absa_tf.runs.prerequisites import check_prerequisites
+from absa_tf.runs.saving import save_run
 from absa_tf.training.devices import Workers, default_strategy
 from absa_tf.training.loop import LOGS, Fitted, fit_final
 from absa_tf.training.materials import Materials

@@ -9,7 +9,7 @@ from keras_tuner.src.engine import hyperparameters
 from keras_tuner.src.engine.conditions import Parent
 from threadpoolctl import threadpool_limits
 
-from absa_tf.files import read_json, staged
+from absa_tf.data.files import read_json, staged
 from absa_tf.tuning.plan import ORACLE, Plan
 from absa_tf.tuning.space import Dimension, active, setting
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from absa_tf.bulk.spreadsheets import write_table
 from absa_tf.config import Config, override
-from absa_tf.files import read_json, staged, write_json
+from absa_tf.data.files import read_json, staged, write_json
 from absa_tf.tuning.plan import OUTCOMES, TABLE, Plan
 
 

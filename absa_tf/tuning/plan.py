@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from absa_tf.config import Config, chosen_settings
-from absa_tf.corpus import Corpus
+from absa_tf.data.corpus import Corpus
+from absa_tf.data.files import staged, write_json
 from absa_tf.errors import InputError
-from absa_tf.files import staged, write_json
-from absa_tf.identity import Identity, changed_parts, training_identity
+from absa_tf.runs.identity import Identity, changed_parts, training_identity
 from absa_tf.tuning.space import Space, size
 
 ALGORITHMS = ("hyperband", "bayesian", "random")

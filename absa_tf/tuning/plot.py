@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
-from absa_tf.files import staged
+from absa_tf.data.files import staged
 from absa_tf.tuning.outcomes import Outcome
 from absa_tf.tuning.space import Dimension, Space
 

@@ -8,11 +8,11 @@ import grpc
 import tensorflow as tf
 from keras_tuner.src.distribute.oracle_client import OracleClient
 
-from absa_tf import run_folder
 from absa_tf.config import dump_config
-from absa_tf.corpus import Corpus
+from absa_tf.data.corpus import Corpus
+from absa_tf.data.files import read_json, staged
 from absa_tf.errors import InputError
-from absa_tf.files import read_json, staged
+from absa_tf.runs import run_folder
 from absa_tf.training.loop import LOGS, Diverged, fit_final
 from absa_tf.training.materials import Materials
 from absa_tf.training.runs import finish

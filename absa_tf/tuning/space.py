@@ -14,7 +14,7 @@ from absa_tf.config import Config, override
 from absa_tf.config.loading import parse_yaml
 from absa_tf.config.schema import Section
 from absa_tf.errors import InputError
-from absa_tf.prerequisites import check_prerequisites
+from absa_tf.runs.prerequisites import check_prerequisites
 
 logger = logging.getLogger(__name__)
 BUILT_IN = Path(__file__).with_name("built_in_space.yaml")

@@ -14,7 +14,7 @@ from absa_tf.bulk.journal import open_journal
 from absa_tf.bulk.spreadsheets import guard_formula, unguard_formula
 from absa_tf.bulk.stream import Task, answer_in_windows
 from absa_tf.errors import InputError
-from absa_tf.run_folder import digest
+from absa_tf.runs.run_folder import digest
 from tests.bulk.keyword_model import KeywordModel
 
 KILLED_IN_THIRD_WINDOW = """

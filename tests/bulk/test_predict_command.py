@@ -12,8 +12,8 @@ import pytest
 
 import absa_tf
 from absa_tf import predict, report, serving
-from absa_tf.answers import CANNOT_EXTRACT
 from absa_tf.bulk import spreadsheets
+from absa_tf.inference.answers import CANNOT_EXTRACT
 from absa_tf.reporting.reviews import read_reviews
 from tests.bulk.keyword_model import KeywordModel
 

@@ -8,7 +8,7 @@ from experiments.corpora import CONTINUED_ON
 from experiments.page import page_text, write_page
 from experiments.plan import Run, planned_runs
 from experiments.results import Results
-from experiments.summary import Summary
+from experiments.tables import Summary
 
 RUNS = planned_runs(CONFIGS)
 BASE, FUSED = "tables/base-asc-restaurants", "tables/atn-af-restaurants"

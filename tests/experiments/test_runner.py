@@ -6,11 +6,12 @@ import pytest
 import yaml
 from filelock import FileLock
 
-from absa_tf import run_folder, training
+from absa_tf import training
 from absa_tf.data import read_documents
+from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
-from absa_tf.files import read_json
-from absa_tf.prerequisites import check_prerequisites
+from absa_tf.runs import run_folder
+from absa_tf.runs.prerequisites import check_prerequisites
 from experiments import corpora
 from experiments.plan import Run, planned_runs
 from experiments.results import Results

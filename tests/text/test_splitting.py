@@ -4,6 +4,7 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
+from absa_tf.data.word_pattern import WORD
 from absa_tf.text import (
     MAX_PASSAGE_WORDS,
     Vocabulary,
@@ -11,7 +12,6 @@ from absa_tf.text import (
     split_words,
     vocabulary_words,
 )
-from absa_tf.word_pattern import WORD
 from tests.awkward import reviews
 
 

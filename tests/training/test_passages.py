@@ -4,12 +4,12 @@ import regex
 
 from absa_tf import InputError
 from absa_tf.config import DataConfig, load_config
-from absa_tf.corpus import load_examples
+from absa_tf.data.corpus import load_examples
+from absa_tf.data.word_pattern import WORD
 from absa_tf.records import Aspect, Example
 from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import bucket
 from absa_tf.training.passages import Passage, Target, example_passages
-from absa_tf.word_pattern import WORD
 
 EXTRACTING, PLAIN = load_config("encoder-small").model, load_config("base-asc").model
 LABELS = ["negative", "neutral", "positive"]

@@ -12,10 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from absa_tf import InputError, run_folder, training
+from absa_tf import InputError, training
 from absa_tf.__main__ import main
 from absa_tf.config import dump_config, override
-from absa_tf.files import read_json
+from absa_tf.data.files import read_json
+from absa_tf.runs import run_folder
 from absa_tf.training.devices import default_strategy
 
 PATIENCE = 300  # Seconds; reached only by a failure.

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from absa_tf.config import Config, dump_config, load_config, override
+from absa_tf.data.files import read_json, write_json
 from absa_tf.errors import InputError
-from absa_tf.files import read_json, write_json
 from absa_tf.training.loop import Diverged
 from absa_tf.tuning import search, trials
 from absa_tf.tuning.oracles import make_oracle

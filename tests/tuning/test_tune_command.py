@@ -4,9 +4,10 @@ import gc
 import pytest
 
 import absa_tf
-from absa_tf import run_folder, tune
+from absa_tf import tune
 from absa_tf.config import dump_config, load_config
-from absa_tf.files import read_json
+from absa_tf.data.files import read_json
+from absa_tf.runs import run_folder
 from tests import tiny
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")

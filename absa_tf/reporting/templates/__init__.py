@@ -12,7 +12,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from absa_tf.files import staged
+from absa_tf.data.files import staged
 
 
 def render(name: str, **context: Any) -> bytes:

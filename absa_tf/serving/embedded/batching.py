@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from grpc import StatusCode
 
-from absa_tf.answers import Arrays
+from absa_tf.inference.answers import Arrays
 from absa_tf.serving.embedded.refusal import Refusal
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ import tensorflow as tf
 from tensorflow_serving.apis import model_service_pb2_grpc, prediction_service_pb2_grpc
 from tensorflow_serving.apis.predict_pb2 import PredictResponse
 
-from absa_tf.answers import Arrays
+from absa_tf.inference.answers import Arrays
 from absa_tf.serving.embedded.batching import MAX_REQUEST_BYTES
 from absa_tf.serving.embedded.refusal import Refusal
 from absa_tf.serving.embedded.service import Service, check_input_names, check_row_count

@@ -12,7 +12,7 @@ from google.protobuf import json_format
 from grpc import StatusCode
 from tensorflow_serving.apis.model_pb2 import ModelSpec
 
-from absa_tf.answers import Arrays
+from absa_tf.inference.answers import Arrays
 from absa_tf.serving.embedded.batching import MAX_REQUEST_BYTES
 from absa_tf.serving.embedded.refusal import Refusal
 from absa_tf.serving.embedded.service import Service, check_input_names, check_row_count

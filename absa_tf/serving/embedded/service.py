@@ -9,7 +9,7 @@ from tensorflow_serving.apis.get_model_metadata_pb2 import GetModelMetadataRespo
 from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusResponse, ModelVersionStatus
 from tensorflow_serving.apis.model_pb2 import ModelSpec
 
-from absa_tf.answers import Arrays
+from absa_tf.inference.answers import Arrays
 from absa_tf.records import MAX_REQUEST_ROWS
 from absa_tf.serving.embedded.batching import Batcher
 from absa_tf.serving.embedded.refusal import Refusal

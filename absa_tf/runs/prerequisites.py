@@ -1,8 +1,8 @@
 """Checks of what a config refers to, quick enough to come before TensorFlow is imported."""
 
-from absa_tf import run_folder
 from absa_tf.config import Config
 from absa_tf.errors import InputError
+from absa_tf.runs import run_folder
 
 
 def check_prerequisites(config: Config, is_teacher: bool = False) -> None:

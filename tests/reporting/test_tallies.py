@@ -18,7 +18,7 @@ from absa_tf.reporting.periods import parse_day, split_into_periods
 from absa_tf.reporting.report_page import write_report_page
 from absa_tf.reporting.reviews import read_reviews
 from absa_tf.reporting.scale import describe_labels, rankings
-from absa_tf.reporting.summary import MAX_GROUPS, summarise
+from absa_tf.reporting.tallies import MAX_GROUPS, summarise
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from absa_tf import run_folder
 from absa_tf.config import Config, override
-from absa_tf.corpus import Corpus
+from absa_tf.data.corpus import Corpus
+from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
-from absa_tf.files import read_json
+from absa_tf.runs import run_folder
 
 Identity = dict[str, Any]
 

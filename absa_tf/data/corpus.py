@@ -16,6 +16,8 @@ from absa_tf.records import Document, Example
 
 logger = logging.getLogger(__name__)
 Item = TypeVar("Item", Example, Document)
+# Stored trainings and searches hold fingerprints of records that lacked these.
+_LATER_FIELDS = (", topic=None", ", opinions=(), marks_opinions=False, marks_unjudged=True")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,10 @@ class Corpus(Generic[Item]):
 
     def fingerprint(self) -> str:
         """Changes when anything that training or selection sees does."""
-        return hashlib.sha256(repr((self.train, self.dev)).encode(errors="replace")).hexdigest()
+        described = repr((self.train, self.dev))
+        for unused in _LATER_FIELDS:
+            described = described.replace(unused, "")
+        return hashlib.sha256(described.encode(errors="replace")).hexdigest()
 
     def counts(self) -> dict[str, Any]:
         splits = {"train": self.train, "dev": self.dev, "test": self.test}

@@ -6,11 +6,11 @@ from typing import Any
 
 import keras
 
-from absa_tf import run_folder
 from absa_tf.config import Config, dump_config
+from absa_tf.data.files import write_json
 from absa_tf.errors import InputError
-from absa_tf.files import write_json
 from absa_tf.models import AspectModel, Teacher
+from absa_tf.runs import run_folder
 from absa_tf.text import Featurizer, Vocabulary
 from absa_tf.text.tokenizer_files import load_tokenizer
 

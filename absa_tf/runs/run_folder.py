@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from absa_tf.config import Config, load_config
+from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
-from absa_tf.files import read_json
 
 FORMAT_VERSION = 1
 

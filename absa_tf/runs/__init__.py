@@ -1,0 +1,1 @@
+"""What is stored: the run folder and its format, and writing that loses nothing."""
