@@ -20,9 +20,9 @@ def compare(name: str) -> str:
     import torch
     import transformers
 
-    from absa_tf.models.packed_transformer import PackedTransformer
-    from absa_tf.models.pretrained import encoder_folder, load_pretrained
-    from absa_tf.models.weights import assign_weights
+    from absa_tf.encoders.packed_transformer import PackedTransformer
+    from absa_tf.encoders.pretrained import encoder_folder, load_pretrained
+    from absa_tf.encoders.weights import assign_weights
     from absa_tf.text import Featurizer
 
     encoder, folder = load_pretrained(name), encoder_folder(name)

@@ -1,14 +1,12 @@
 """What the saved models share."""
 
 import json
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import keras
 
 from absa_tf.config import ModelConfig
-
-Sizes: TypeAlias = dict[str, Any]
-"""What a model takes from its data or its pretrained encoder, as plain JSON values."""
+from absa_tf.encoders import Sizes
 
 LayerT = TypeVar("LayerT", bound=keras.layers.Layer)
 

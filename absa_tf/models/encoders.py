@@ -6,12 +6,12 @@ import keras
 import tensorflow as tf
 
 from absa_tf.config import ModelConfig
+from absa_tf.encoders.packed_lstm import PackedBiLSTM
+from absa_tf.encoders.packed_transformer import PackedTransformer
+from absa_tf.encoders.word_embedding import WordEmbedding
 from absa_tf.layers import AspectPositionEmbedding
 from absa_tf.models.configured import Sizes, built
-from absa_tf.models.packed_lstm import PackedBiLSTM
-from absa_tf.models.packed_transformer import PackedTransformer
 from absa_tf.models.spans import Spans
-from absa_tf.models.word_embedding import WordEmbedding
 from absa_tf.text import Features
 
 

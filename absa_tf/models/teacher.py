@@ -6,11 +6,11 @@ import keras
 import tensorflow as tf
 
 from absa_tf.config import ModelConfig
+from absa_tf.encoders.packed_lstm import PackedBiLSTM
+from absa_tf.encoders.word_embedding import WordEmbedding
 from absa_tf.layers import BilinearAttention
 from absa_tf.layers.masking import masked_mean, weighted_sum
 from absa_tf.models.configured import ConfiguredModel, Sizes, built
-from absa_tf.models.packed_lstm import PackedBiLSTM
-from absa_tf.models.word_embedding import WordEmbedding
 from absa_tf.text import Features
 
 

@@ -8,10 +8,10 @@ from scipy.special import softmax
 
 from absa_tf import scoring
 from absa_tf.config import Config
+from absa_tf.encoders.weights import assign_weights
 from absa_tf.errors import InputError
 from absa_tf.inference.predictor import Predictor
 from absa_tf.models import Teacher
-from absa_tf.models.weights import assign_weights
 from absa_tf.training.materials import Start
 from absa_tf.training.passages import document_passages
 from absa_tf.training.teaching import TeacherReader

@@ -10,11 +10,11 @@ import numpy as np
 
 from absa_tf.config import Config
 from absa_tf.data.corpus import Corpus
+from absa_tf.encoders.pretrained import load_pretrained
+from absa_tf.encoders.weights import assign_weights, named_weights, weight_values
 from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.models.configured import Sizes
-from absa_tf.models.pretrained import load_pretrained
-from absa_tf.models.weights import assign_weights, named_weights, weight_values
 from absa_tf.records import Document
 from absa_tf.runs.saving import load_run
 from absa_tf.text import Featurizer

@@ -10,7 +10,7 @@ import tensorflow as tf
 from tensorflow.python.framework.ops import gradient_registry
 
 from absa_tf.config import Config
-from absa_tf.models.weights import named_weights
+from absa_tf.encoders.weights import named_weights
 from absa_tf.text import Features
 from absa_tf.training.batches import Batch, Pipeline
 from absa_tf.training.materials import Start

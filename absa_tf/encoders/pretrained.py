@@ -8,8 +8,8 @@ import huggingface_hub
 import numpy as np
 import safetensors
 
+from absa_tf.encoders import Sizes
 from absa_tf.errors import InputError
-from absa_tf.models.configured import Sizes
 from absa_tf.text import PieceTokenizer
 from absa_tf.text.tokenizer_files import TOKENIZER_FILES, pretrained_tokenizer
 

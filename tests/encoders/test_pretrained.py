@@ -12,9 +12,9 @@ from safetensors.numpy import load_file
 from scipy.special import erf, softmax
 
 from absa_tf import InputError
-from absa_tf.models.packed_transformer import PackedTransformer
-from absa_tf.models.pretrained import encoder_folder, load_pretrained
-from absa_tf.models.weights import assign_weights
+from absa_tf.encoders.packed_transformer import PackedTransformer
+from absa_tf.encoders.pretrained import encoder_folder, load_pretrained
+from absa_tf.encoders.weights import assign_weights
 from absa_tf.text import Featurizer
 
 TEXTS = [

@@ -6,7 +6,7 @@ import keras
 import tensorflow as tf
 
 from absa_tf.config.schema import BiLSTMConfig
-from absa_tf.models.configured import Sizes
+from absa_tf.encoders import Sizes
 from absa_tf.text.vocabulary import UNKNOWN_ID
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import keras
 import tensorflow as tf
 
-from absa_tf.models.configured import Sizes
+from absa_tf.encoders import Sizes
 
 
 class Layout(NamedTuple):

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from absa_tf.models.packed_lstm import PackedBiLSTM
+from absa_tf.encoders.packed_lstm import PackedBiLSTM
 
 
 @pytest.mark.parametrize("lengths", [[5, 1, 7, 5], [1], [3, 0, 3]])
