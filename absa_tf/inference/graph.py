@@ -14,7 +14,7 @@ from absa_tf.inference.batching import in_batches
 from absa_tf.inference.requests import Targets, Texts, accept_texts, locate_spans, locate_terms
 from absa_tf.models import AspectModel, Spans
 from absa_tf.models.spans import decode_tags
-from absa_tf.text import Featurizer, flat, reading_windows
+from absa_tf.text import Featurizer, flat
 
 Outputs = dict[str, tf.Tensor]
 
@@ -53,12 +53,12 @@ class InferenceGraph:
 
     def _classify_term(self, text: tf.Tensor, aspect: tf.Tensor) -> Outputs:
         distinct, row = tf.unique(text)
-        texts = accept_texts(distinct)
-        return self._answer(texts, locate_terms(texts, row, aspect))
+        texts = accept_texts(distinct, self._featurizer)
+        return self._answer(texts, locate_terms(texts, row, aspect, self._featurizer))
 
     def _classify_span(self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> Outputs:
         distinct, row = tf.unique(text)
-        texts = accept_texts(distinct)
+        texts = accept_texts(distinct, self._featurizer)
         return self._answer(texts, locate_spans(texts, row, start, end))
 
     def _answer(self, texts: Texts, targets: Targets) -> Outputs:
@@ -71,7 +71,7 @@ class InferenceGraph:
 
     def _explain(self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> Outputs:
         distinct, row = tf.unique(text)
-        texts = accept_texts(distinct)
+        texts = accept_texts(distinct, self._featurizer)
         targets = locate_spans(texts, row, start, end)
         judged = self._judge(texts, targets)
         starts, ends = texts.words.offsets()
@@ -86,7 +86,9 @@ class InferenceGraph:
     def _judge_targets(self, texts: Texts, targets: Targets) -> _Judged:
         asked = flat.where(tf.equal(targets.status, OK))
         first, stop = flat.take(targets.first, asked), flat.take(targets.stop, asked)
-        windows = reading_windows(texts.text, texts.words, self._model.settings.split_sentences)
+        windows = self._featurizer.windows(
+            texts.text, texts.words, self._model.settings.split_sentences
+        )
         aspect_begin, aspect_end = windows.around(first, stop)
         # Aspects of one passage share its pass through the encoder.
         key = tf.cast(aspect_begin, tf.int64) * 2**32 + tf.cast(aspect_end, tf.int64)
@@ -120,7 +122,7 @@ class InferenceGraph:
         )
 
     def _analyze(self, text: tf.Tensor) -> Outputs:
-        texts = accept_texts(text)
+        texts = accept_texts(text, self._featurizer)
         words = texts.words
         first, stop, logits = self._extract(texts)
         splits = flat.count_below(first, words.row_words)
@@ -144,7 +146,7 @@ class InferenceGraph:
     def _extract(self, texts: Texts) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
         """Every aspect's first word, stop word and logits, in order, with no overlaps."""
         model = self._model
-        windows = reading_windows(texts.text, texts.words, model.settings.split_sentences)
+        windows = self._featurizer.windows(texts.text, texts.words, model.settings.split_sentences)
         cores = windows.cores()
         begin, end = flat.take(windows.begin, cores), flat.take(windows.end, cores)
         found = self._featurizer.look_up(texts.text, texts.words)

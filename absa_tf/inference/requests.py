@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from absa_tf.inference.answers import OK
 from absa_tf.records import MAX_ASPECT_WORDS, MAX_TEXT_CHARACTERS
-from absa_tf.text import Words, flat, split_words
+from absa_tf.text import Featurizer, Words, flat
 from absa_tf.text.terms import find_terms
 
 
@@ -28,11 +28,11 @@ class Targets(NamedTuple):
     stop: tf.Tensor
 
 
-def accept_texts(text: tf.Tensor, name: str = "text") -> Texts:
+def accept_texts(text: tf.Tensor, featurizer: Featurizer, name: str = "text") -> Texts:
     is_valid = tf.equal(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8"), text)
     is_short = tf.strings.length(text, unit="UTF8_CHAR") <= MAX_TEXT_CHARACTERS
     text = tf.where(is_valid & is_short, text, "")
-    words = split_words(text)
+    words = featurizer.split(text)
     status = _refuse(
         tf.fill(tf.shape(text), OK),
         (~is_valid, f"{name} is not valid UTF-8"),
@@ -42,14 +42,16 @@ def accept_texts(text: tf.Tensor, name: str = "text") -> Texts:
     return Texts(text, words, status)
 
 
-def locate_terms(texts: Texts, row: tf.Tensor, aspect: tf.Tensor) -> Targets:
-    terms = accept_texts(aspect, "aspect")
+def locate_terms(
+    texts: Texts, row: tf.Tensor, aspect: tf.Tensor, featurizer: Featurizer
+) -> Targets:
+    terms = accept_texts(aspect, featurizer, "aspect")
     status = _refuse(
         flat.take(texts.status, row),
         (tf.not_equal(terms.status, OK), terms.status),
         _too_long(terms.words.row_words[1:] - terms.words.row_words[:-1]),
     )
-    words = split_words(tf.where(tf.equal(status, OK), terms.text, ""))
+    words = featurizer.split(tf.where(tf.equal(status, OK), terms.text, ""))
     first, stop = find_terms(texts.words, row, words)
     status = _refuse(status, (first >= stop, "aspect is not in the text as whole words"))
     starts, ends = texts.words.offsets()

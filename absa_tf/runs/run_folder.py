@@ -18,6 +18,7 @@ MODEL = "model.keras"
 VOCABULARY = "vocabulary.json"
 TEACHER_VOCABULARY = "teacher_vocabulary.json"
 TOKENIZER = "pieces.json"
+FEATURIZER = "featurizer.json"
 
 Kind = Literal["aspects", "teacher"]
 _WRONG_KIND = {

@@ -7,7 +7,7 @@ from typing import Any
 import keras
 
 from absa_tf.config import Config, dump_config
-from absa_tf.data.files import write_json
+from absa_tf.data.files import read_json, write_json
 from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.runs import run_folder
@@ -34,6 +34,8 @@ def save_run(
     for field, (name, _) in _LOOKUPS.items():
         if lookup := getattr(featurizer, field):
             lookup.save(folder / name)
+    if options := featurizer.get_config():
+        write_json(folder / run_folder.FEATURIZER, options)
     (folder / run_folder.CONFIG).write_text(dump_config(config), encoding="utf-8")
     write_json(folder / run_folder.LABELS, model.labels)
     write_json(folder / run_folder.METRICS, metrics)
@@ -56,4 +58,5 @@ def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any
         for field, (name, load) in _LOOKUPS.items()
         if (folder / name).exists()
     }
-    return model, Featurizer(**lookups)
+    stored = folder / run_folder.FEATURIZER
+    return model, Featurizer(**lookups, **(read_json(stored) if stored.exists() else {}))

@@ -1,7 +1,7 @@
 """Text to model inputs, in TensorFlow ops alone, so that it is exported with the model."""
 
 from absa_tf.text.featurizer import Features, Featurizer
-from absa_tf.text.passages import MAX_PASSAGE_WORDS, Windows, reading_windows
+from absa_tf.text.passages import MAX_PASSAGE_WORDS, Windows
 from absa_tf.text.pieces import PieceTokenizer
 from absa_tf.text.vocabulary import Vocabulary, vocabulary_words
 from absa_tf.text.words import Words, split_words
@@ -14,7 +14,6 @@ __all__ = [
     "Vocabulary",
     "Windows",
     "Words",
-    "reading_windows",
     "split_words",
     "vocabulary_words",
 ]

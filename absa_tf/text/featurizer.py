@@ -6,26 +6,58 @@ from typing import Any, TypeAlias
 import tensorflow as tf
 
 from absa_tf.text import flat
+from absa_tf.text.passages import (
+    Windows,
+    joined_windows,
+    line_starts,
+    sentence_starts,
+    sentence_windows,
+    text_starts,
+)
 from absa_tf.text.pieces import PieceTokenizer
+from absa_tf.text.spacing import respaced, split_respaced
 from absa_tf.text.vocabulary import UNKNOWN_ID, Vocabulary
 from absa_tf.text.words import Words, split_words
 
 Features: TypeAlias = dict[str, tf.Tensor]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Featurizer:
     """A model's lookups: a vocabulary or a piece tokenizer, and a fused teacher's vocabulary."""
 
     vocabulary: Vocabulary | None = None
     tokenizer: PieceTokenizer | None = None
     teacher_vocabulary: Vocabulary | None = None
+    respace: bool = False
+    """Whether the model is blind to spacing and to the style of quotes."""
+
+    def get_config(self) -> dict[str, Any]:
+        """The options that a run must store."""
+        return {"respace": True} if self.respace else {}
+
+    def split(self, texts: tf.Tensor) -> Words:
+        """The words of valid UTF-8 `texts`, `(texts,)`."""
+        return split_respaced(texts) if self.respace else split_words(texts)
+
+    def windows(
+        self, texts: tf.Tensor, words: Words, split_sentences: bool, join_sentences: bool = False
+    ) -> Windows:
+        """The passage that each word is read in."""
+        if not (split_sentences or join_sentences):
+            return sentence_windows(text_starts(words))
+        starts = sentence_starts(*self._as_read(texts, words))
+        if self.respace:
+            starts |= line_starts(texts, words)
+        if join_sentences:
+            return joined_windows(words, starts)
+        return sentence_windows(starts)
 
     def look_up(self, texts: tf.Tensor, words: Words) -> Features:
         """Flat ids for the whole batch, which `passages` then cuts."""
         found = {name: each.ids(words) for name, each in self._vocabularies().items()}
         if self.tokenizer:
-            found |= self.tokenizer.word_pieces(texts, words)._asdict()
+            found |= self.tokenizer.word_pieces(*self._as_read(texts, words))._asdict()
         return found
 
     def sizes(self, found: Features, begin: tf.Tensor, end: tf.Tensor) -> tf.Tensor:
@@ -60,12 +92,15 @@ class Featurizer:
 
     def whole_texts(self, texts: tf.Tensor) -> Features:
         """Inputs for texts that are one passage each."""
-        words = split_words(texts)
+        words = self.split(texts)
         return self.passages(self.look_up(texts, words), words.row_words[:-1], words.row_words[1:])
 
     def resources(self) -> list[Any]:
         tables = [vocabulary.table for vocabulary in self._vocabularies().values()]
         return tables + (self.tokenizer.resources if self.tokenizer else [])
+
+    def _as_read(self, texts: tf.Tensor, words: Words) -> tuple[tf.Tensor, Words]:
+        return respaced(words) if self.respace else (texts, words)
 
     def _vocabularies(self) -> dict[str, Vocabulary]:
         named = {"word_ids": self.vocabulary, "teacher_ids": self.teacher_vocabulary}

@@ -50,7 +50,7 @@ def previous(values: tf.Tensor, first: int | bool | str) -> tf.Tensor:
     return tf.concat([[first], values], 0)[:-1]
 
 
-def following(values: tf.Tensor, last: int | bool) -> tf.Tensor:
+def following(values: tf.Tensor, last: int | bool | tf.Tensor) -> tf.Tensor:
     """A vector moved one place left."""
     return tf.concat([values, [last]], 0)[1:]
 

@@ -1,4 +1,4 @@
-"""Cutting long text into the passages that a model reads: sentences, or windows of long ones."""
+"""Cutting long text into the passages that a model reads: sentences, alone or joined."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,9 @@ from absa_tf.text.words import Words
 _CORE_WORDS = 64
 _MARGIN_WORDS = 16
 MAX_PASSAGE_WORDS = _CORE_WORDS + 2 * _MARGIN_WORDS
+MAX_JOINED_WORDS = 128
+_JOINED_CORE_WORDS = 80
+_MAX_MOVE_WORDS = 31  # Under half of the shortest even core, so cuts never meet.
 
 _STOP = "[.!?。！？]"
 _CLOSER = r"""["')\]”’」]"""
@@ -32,8 +35,7 @@ _SENTENCE = rf"(?:{_GOES_ON})+(?:{_SHORT_ANSWER})?{_STOP}*{_CLOSER}*|{_STOP}+|\n
 class Windows(NamedTuple):
     """For each word, the passage that it is read in, as a range of word indices.
 
-    A sentence is one passage. A longer one than `MAX_PASSAGE_WORDS` is cut into cores, each read
-    with a margin of its neighbours, so that every word is judged once and with context.
+    Every word is in one core, where it is judged. A passage is a core and its margins of context.
     """
 
     begin: tf.Tensor
@@ -50,16 +52,70 @@ class Windows(NamedTuple):
         return flat.where(tf.equal(self.core, tf.range(tf.size(self.core))))
 
 
-def reading_windows(texts: tf.Tensor, words: Words, split_sentences: bool) -> Windows:
-    sentence = words.row
-    if split_sentences:
-        sentence = flat.count_up_to(flat.find_all(texts, _SENTENCE).start, words.byte_start)
-    begin, end = flat.count_below(sentence, sentence), flat.count_up_to(sentence, sentence)
+def sentence_starts(texts: tf.Tensor, words: Words) -> tf.Tensor:
+    """Whether each word is the first of a sentence."""
+    return _changes(flat.count_up_to(flat.find_all(texts, _SENTENCE).start, words.byte_start))
+
+
+def line_starts(texts: tf.Tensor, words: Words) -> tf.Tensor:
+    """Whether each word is the first of a line that is not merely wrapped."""
+    breaks = flat.where(tf.equal(flat.utf8_bytes(texts), ord("\n")))
+    line = flat.count_below(breaks, words.byte_start)
+    goes_on = tf.strings.regex_full_match(words.text, r"\p{Ll}.*|I")
+    return line - flat.previous(line, 0) > tf.cast(goes_on, tf.int32)
+
+
+def sentence_windows(starts: tf.Tensor) -> Windows:
+    """A passage a sentence. A longer one than `MAX_PASSAGE_WORDS` is cut into cores."""
+    begin, end = _extents(starts)
     is_long = end - begin > MAX_PASSAGE_WORDS
-    position = tf.range(tf.size(sentence)) - begin
+    position = tf.range(tf.size(starts)) - begin
     core = begin + tf.where(is_long, position // _CORE_WORDS * _CORE_WORDS, 0)
     return Windows(
         begin=tf.maximum(begin, core - _MARGIN_WORDS),
         end=tf.where(is_long, tf.minimum(end, core + _CORE_WORDS + _MARGIN_WORDS), end),
         core=core,
     )
+
+
+def joined_windows(words: Words, starts: tf.Tensor, whole: int = MAX_JOINED_WORDS) -> Windows:
+    """A passage a text of up to `whole` words. A longer text is cut evenly into cores.
+
+    Each cut moves to the nearest start of a sentence. A core has a margin before it, and one
+    after it too if no sentence starts near enough.
+    """
+    word = tf.range(tf.size(starts))
+    begin, end = (flat.take(words.row_words, words.row + step) for step in (0, 1))
+    length = end - begin
+    parts = tf.where(length > whole, (length + _JOINED_CORE_WORDS // 2) // _JOINED_CORE_WORDS, 1)
+    part = (word - begin) * parts // length
+    even = flat.where(_changes(part) | tf.equal(word, begin))
+
+    sentence_begin, sentence_end = (flat.take(each, even) for each in _extents(starts))
+    back, ahead = even - sentence_begin, sentence_end - even
+    move = tf.where(back <= ahead, -back, ahead)
+    cuts = even + tf.where(tf.abs(move) <= _MAX_MOVE_WORDS, move, 0)
+
+    index = flat.count_up_to(cuts, word) - 1
+    core, stop = flat.take(cuts, index), flat.take(flat.following(cuts, tf.size(word)), index)
+    is_closed = flat.take(flat.following(starts, True), stop - 1)
+    return Windows(
+        begin=tf.maximum(begin, core - _MARGIN_WORDS),
+        end=tf.where(is_closed, stop, stop + _MARGIN_WORDS),
+        core=core,
+    )
+
+
+def text_starts(words: Words) -> tf.Tensor:
+    """Whether each word is the first of a text."""
+    return _changes(words.row)
+
+
+def _changes(values: tf.Tensor) -> tf.Tensor:
+    return tf.not_equal(values, flat.previous(values, -1))
+
+
+def _extents(starts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """For each word, the range of words from the start at or before it to the next start."""
+    group = tf.cumsum(tf.cast(starts, tf.int32))
+    return flat.count_below(group, group), flat.count_up_to(group, group)

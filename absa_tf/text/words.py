@@ -37,9 +37,9 @@ class Words(NamedTuple):
         return self.start - base, self.end - base
 
 
-def split_words(texts: tf.Tensor) -> Words:
+def split_words(texts: tf.Tensor, pattern: str = WORD) -> Words:
     """Split valid UTF-8 `texts`, `(texts,)`."""
-    words = flat.find_all(texts, WORD, skip=BLANK)
+    words = flat.find_all(texts, pattern, skip=BLANK)
     begins_character = tf.not_equal(flat.utf8_bytes(texts) // 64, 2)  # Not 10xxxxxx.
     characters_before = flat.row_splits(tf.cast(begins_character, tf.int32))
     return Words(

@@ -11,7 +11,7 @@ from absa_tf.config import ModelConfig
 from absa_tf.errors import InputError
 from absa_tf.models.spans import BEGIN, INSIDE, OUTSIDE
 from absa_tf.records import MAX_ASPECT_WORDS, Document, Example
-from absa_tf.text import flat, reading_windows, split_words
+from absa_tf.text import Featurizer, flat, split_words
 
 _TEXTS_AT_ONCE = 2_000
 
@@ -30,13 +30,18 @@ class Passage(NamedTuple):
 
 
 def example_passages(
-    examples: Sequence[Example], labels: Sequence[str], config: ModelConfig
+    examples: Sequence[Example],
+    labels: Sequence[str],
+    config: ModelConfig,
+    featurizer: Featurizer | None = None,
 ) -> list[Passage]:
     """Passages with a scored aspect and, for a model that extracts, all the others too."""
     return [
         passage
         for at in range(0, len(examples), _TEXTS_AT_ONCE)
-        for passage in _cut(examples[at : at + _TEXTS_AT_ONCE], labels, config)
+        for passage in _cut(
+            examples[at : at + _TEXTS_AT_ONCE], labels, config, featurizer or Featurizer()
+        )
     ]
 
 
@@ -55,11 +60,11 @@ def document_passages(documents: Sequence[Document], labels: Sequence[str]) -> l
 
 
 def _cut(
-    examples: Sequence[Example], labels: Sequence[str], config: ModelConfig
+    examples: Sequence[Example], labels: Sequence[str], config: ModelConfig, featurizer: Featurizer
 ) -> Iterator[Passage]:
     texts = tf.constant([example.text for example in examples])
-    words = split_words(texts)
-    windows = reading_windows(texts, words, config.split_sentences)
+    words = featurizer.split(texts)
+    windows = featurizer.windows(texts, words, config.split_sentences)
     marked = [(row, aspect) for row, example in enumerate(examples) for aspect in example.aspects]
     spans = np.array([(row, one.start, one.end) for row, one in marked], np.int32).reshape(-1, 3)
     first, stop = words.covering(*map(tf.constant, spans.T))

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from absa_tf.data.word_pattern import WORD
 from absa_tf.text import (
     MAX_PASSAGE_WORDS,
+    Featurizer,
     Vocabulary,
-    reading_windows,
     split_words,
     vocabulary_words,
 )
@@ -18,7 +18,7 @@ from tests.awkward import reviews
 def passages(texts, split_sentences=True):
     tensor = tf.constant(texts)
     words = split_words(tensor)
-    windows = reading_windows(tensor, words, split_sentences)
+    windows = Featurizer().windows(tensor, words, split_sentences)
     cores = windows.cores()
     text = [word.decode() for word in words.text.numpy()]
     return [" ".join(text[a:b]) for a, b in zip(*windows.around(cores, cores + 1), strict=True)]
@@ -72,7 +72,7 @@ def test_texts_never_share_a_passage():
 @given(st.integers(1, 400))
 def test_every_word_of_a_run_on_sentence_is_read_with_context(count):
     text = tf.constant(["word " * count])
-    windows = reading_windows(text, split_words(text), True)
+    windows = Featurizer().windows(text, split_words(text), True)
     for index, (begin, end) in enumerate(
         zip(windows.begin.numpy(), windows.end.numpy(), strict=True)
     ):
