@@ -2,7 +2,7 @@
 
 import abc
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, NamedTuple, TypeAlias
@@ -180,11 +180,23 @@ def _utf8(texts: list[str]) -> np.ndarray:
 def _checked_texts(texts: Sequence[str]) -> list[str]:
     if isinstance(texts, str | bytes):
         raise InputError("predict takes a list of texts: write predict([text])")
-    checked = list(texts)
+    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+        raise InputError(
+            'predict takes texts, not a table: write predict(frame["Review"]) '
+            'or predict_frame(frame, text="Review")'
+        )
+    checked = ["" if _is_missing(text) else text for text in texts]
     for index, text in enumerate(checked):
         if not isinstance(text, str):
             raise InputError(f"texts[{index}] is {type(text).__name__}; every text must be a str")
     return checked
+
+
+def _is_missing(cell: object) -> bool:
+    """None, NaN or pandas' NA: what a data frame holds for an empty cell."""
+    if isinstance(cell, float | np.floating):
+        return bool(np.isnan(cell))
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType")
 
 
 def _questions(count: int, aspects: AspectQueries | None) -> list[_Question]:
@@ -201,7 +213,7 @@ def _questions(count: int, aspects: AspectQueries | None) -> list[_Question]:
 
 
 def _queries(entry: Any) -> list[AspectQuery | None]:
-    if entry is None:
+    if _is_missing(entry):
         return [None]
     try:
         is_single = isinstance(entry, str) or (len(entry) == 2 and isinstance(entry[0], Integral))

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -167,11 +169,19 @@ def test_a_model_that_cannot_extract_says_so(tiny_predictor):
         tiny_predictor("base-asc").predict([TEXT])
 
 
+def test_a_missing_text_gets_an_error_and_the_others_their_answers(tiny_predictor):
+    *missing, sound = tiny_predictor("base-asc").predict([None, np.nan, TEXT], ["food"] * 3)
+    assert [("text is empty" in one.error, one.aspects) for one in missing] == [(True, [])] * 2
+    assert sound.error is None and sound.aspects[0].term == "food"
+
+
 @pytest.mark.parametrize(
     ("texts", "aspects", "message"),
     [
         (TEXT, None, "list of texts"),
-        ([None], ["food"], "must be a str"),
+        ([7], ["food"], "must be a str"),
+        ({"Review": [TEXT]}, ["food"], "not a table"),
+        (SimpleNamespace(columns=["Review"]), None, "not a table"),
         ([TEXT], ["food", "service"], "one entry for each"),
         ([TEXT], [[3.5]], "term or a"),
     ],
