@@ -8,13 +8,16 @@ from collections.abc import Sequence
 from absa_tf.cli import command
 from absa_tf.cli.process import USER_MISTAKE
 from absa_tf.cli.reading import add_read_arguments, read_options
-from absa_tf.data.inventory import summarize
+from absa_tf.data import data_files
+from absa_tf.data.inventory import Summary, summarize
 
 
 @command
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="absa-tf check", description=__doc__)
-    parser.add_argument("file", metavar="FILE", help="a data file, or - for standard input")
+    parser.add_argument(
+        "file", metavar="FILE", help="a file, - for standard input, a data name or NAME:dev"
+    )
     parser.add_argument(
         "--rows",
         action="store_true",
@@ -22,10 +25,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     add_read_arguments(parser)
     args = parser.parse_args(argv)
-    summary = summarize(args.file, read_options(args))
-    findings = summary.findings
+    options = read_options(args)
+    counts = [_show(summarize(path, options), args.rows) for path in data_files(args.file)]
+    return USER_MISTAKE if any(counts) else 0
 
-    if args.rows:
+
+def _show(summary: Summary, rows: bool) -> int:
+    findings = summary.findings
+    if rows:
         for record in summary.records:
             print(json.dumps(record, ensure_ascii=False))
     report = [
@@ -34,10 +41,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         *findings.remarks,
         f"problems: {len(findings.problems)}",
     ]
-    print("\n".join(report), file=sys.stderr if args.rows else sys.stdout, flush=True)
+    print("\n".join(report), file=sys.stderr if rows else sys.stdout, flush=True)
     for problem in findings.problems:
         print(problem, file=sys.stderr)
-    return USER_MISTAKE if findings.problems else 0
+    return len(findings.problems)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import absa_tf
 from absa_tf import scoring
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import add_read_arguments, read_options
-from absa_tf.data import read_examples
+from absa_tf.data import data_files, read_examples
 from absa_tf.data.corpus import check_labels
 from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
@@ -23,7 +23,7 @@ from absa_tf.scoring.printing import describe_comparison, describe_metrics
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="absa-tf evaluate", description=__doc__)
     parser.add_argument("runs", nargs="+", metavar="RUN", help="the first is the baseline")
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("file", type=Path, metavar="FILE", help="or a data name, or NAME:dev")
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write plots and mistakes")
     parser.add_argument("--robustness", action="store_true", help="also try altered sentences")
@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     if args.html and len(args.runs) > 1:
         raise InputError("--html shows one run; evaluate each run on its own")
     folders = {run: run_folder.check_run(run) for run in args.runs}
-    examples = read_examples(args.file, read_options(args))
+    examples = read_examples(data_files(args.file, "test"), read_options(args))
     for folder in folders.values():
         check_labels(examples, read_json(folder / run_folder.LABELS), args.file)
 

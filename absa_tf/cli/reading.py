@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import fields
 
+from absa_tf.data.columns import flag
 from absa_tf.data.options import FORMATS, ReadOptions
 from absa_tf.errors import InputError
 
@@ -14,6 +15,10 @@ _COLUMNS = {
     "polarity": "the aspect's polarity",
     "label": "a whole text's label",
     "rating": "a whole text's rating from 1 to 5",
+    "opinion": 'the words that pass judgement; "" to ignore such a column',
+    "opinion_start": "the opinion's first character",
+    "opinion_end": "the opinion's end, exclusive",
+    "topic": "the topic of the aspect or opinion",
 }
 
 
@@ -24,7 +29,7 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--delimiter", help="one character, or tab (default: as in the header)")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of an xlsx workbook")
     for role, holds in _COLUMNS.items():
-        group.add_argument(f"--{role}-column", metavar="NAME", help=f"the column with {holds}")
+        group.add_argument(flag(role), metavar="NAME", help=f"the column with {holds}")
     group.add_argument(
         "--label-map",
         metavar="OLD=NEW,...",

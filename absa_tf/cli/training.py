@@ -23,7 +23,7 @@ def count(text: str) -> int:
 
 
 def add_common_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--train", nargs="+", metavar="FILE", help="labelled training files")
+    parser.add_argument("--train", nargs="+", metavar="FILE", help="labelled files or data names")
     parser.add_argument("--dev", metavar="FILE", help="for choosing (default: cut from training)")
     parser.add_argument("--test", metavar="FILE", help="scored once, after everything is chosen")
     parser.add_argument(

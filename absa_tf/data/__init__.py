@@ -1,6 +1,6 @@
 """Reading reviews, labels and word vectors from files. Nothing here needs TensorFlow."""
 
-from absa_tf.data.datasets import DATASET_NAMES, DatasetFiles, dataset_files
+from absa_tf.data.datasets import DATASET_NAMES, DatasetFiles, data_files, dataset_files
 from absa_tf.data.labelled import read_documents, read_examples
 from absa_tf.data.labels import order_labels
 from absa_tf.data.options import ReadOptions
@@ -14,6 +14,7 @@ __all__ = [
     "DatasetFiles",
     "ReadOptions",
     "WordVectors",
+    "data_files",
     "dataset_files",
     "find_term",
     "load_vectors",

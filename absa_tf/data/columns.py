@@ -21,8 +21,12 @@ _NAMES = {
     "polarity": ("polarity", "sentiment aspectsentiment sentimentlabel", "label"),
     "label": ("label", "polarity sentiment sentimentlabel", "class"),
     "rating": ("rating", "stars starrating", "overall score"),
+    "opinion": ("opinion", "opinionterm opinionwords"),
+    "opinion_start": ("opinionstart",),
+    "opinion_end": ("opinionend",),
+    "topic": ("topic",),
 }
-_LABEL_ROLES = ("polarity", "label", "rating")
+_LABEL_ROLES = ("polarity", "label", "rating", "opinion", "opinion_start", "opinion_end", "topic")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,10 @@ class Columns:
     label: str | None = None
     rating: str | None = None
     doubts: dict[str, str] = field(default_factory=dict, hash=False)
+    opinion: str | None = None
+    opinion_start: str | None = None
+    opinion_end: str | None = None
+    topic: str | None = None
 
 
 def count_roles(header: Sequence[str], options: ReadOptions) -> int:
@@ -62,7 +70,7 @@ def find_columns(header: Sequence[str], options: ReadOptions) -> Columns:
         if len(names) > 1:
             doubt = (
                 f"the columns {' and '.join(map(repr, names))} could each be the {role}; "
-                f"choose one with --{role}-column, or rename the other"
+                f"choose one with {flag(role)}, or rename the other"
             )
             if role not in _LABEL_ROLES:
                 raise InputError(doubt)
@@ -82,8 +90,12 @@ def missing_column(role: str, header: Sequence[str], options: ReadOptions) -> st
     seen = ", ".join(f"{name[:40]!r}" for name in header[:20])
     return (
         f"no {repr(asked) if asked else role} column among {seen}; "
-        f"name one in a header row, or choose one with --{role}-column"
+        f"name one in a header row, or choose one with {flag(role)}"
     )
+
+
+def flag(role: str) -> str:
+    return f"--{role.replace('_', '-')}-column"
 
 
 def _candidates(role: str, header: Sequence[str], options: ReadOptions) -> list[str]:

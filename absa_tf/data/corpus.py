@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,13 +11,13 @@ from typing import Any, Generic, TypeVar
 
 from absa_tf import data
 from absa_tf.config import DataConfig
+from absa_tf.data.datasets import dataset_parts
+from absa_tf.data.merging import agreed
 from absa_tf.errors import InputError
-from absa_tf.records import Document, Example
+from absa_tf.records import CONFLICT, Document, Example
 
 logger = logging.getLogger(__name__)
 Item = TypeVar("Item", Example, Document)
-# Stored trainings and searches hold fingerprints of records that lacked these.
-_LATER_FIELDS = (", topic=None", ", opinions=(), marks_opinions=False, marks_unjudged=True")
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,14 @@ class Corpus(Generic[Item]):
     test: list[Item]
     labels: list[str]
 
-    def fingerprint(self) -> str:
-        """Changes when anything that training or selection sees does."""
-        described = repr((self.train, self.dev))
-        for unused in _LATER_FIELDS:
-            described = described.replace(unused, "")
-        return hashlib.sha256(described.encode(errors="replace")).hexdigest()
+    def fingerprint(self, with_opinions: bool = False) -> str:
+        """Changes when anything that training or selection sees does.
+
+        Opinions and topics count only `with_opinions`, for the models that learn from them.
+        """
+        describe = repr if with_opinions else _without_opinions
+        train, dev = (", ".join(map(describe, items)) for items in (self.train, self.dev))
+        return hashlib.sha256(f"([{train}], [{dev}])".encode(errors="replace")).hexdigest()
 
     def counts(self) -> dict[str, Any]:
         splits = {"train": self.train, "dev": self.dev, "test": self.test}
@@ -40,7 +42,7 @@ class Corpus(Generic[Item]):
             name: {
                 "texts": len(items),
                 **dict(sorted(_label_counts(items).items())),
-                **_unscored(items),
+                **_others(items),
             }
             for name, items in splits.items()
             if items
@@ -50,51 +52,58 @@ class Corpus(Generic[Item]):
 def load_examples(config: DataConfig, options: data.ReadOptions | None = None) -> Corpus[Example]:
     if config.name and config.train:
         raise InputError("give either a data name (--data) or training files (--train), not both")
-    train: Sequence[str | Path] = config.train
-    dev: str | Path | None = config.dev
-    test: str | Path | None = config.test
+    train, dev, test = config.train, _named(config.dev), _named(config.test)
     if not train:
-        named = data.dataset_files(config.name or "sample")
-        train, dev, test = [named.train], dev or named.dev, test or named.test
-        if config.name in (None, "sample"):
+        name = config.name or "sample"
+        parts = dataset_parts(name)
+        train = (f"{name}:train",)
+        dev = dev or [f"{name}:dev"] * ("dev" in parts)
+        test = test or [f"{name}:test"] * ("test" in parts)
+        if name == "sample":
             logger.info("The sample is small and model-labelled: its score is no benchmark.")
     return _load(data.read_examples, train, dev, test, config, options)
+
+
+def _named(sources: str | Sequence[str] | None) -> list[str]:
+    return list(filter(None, [sources] if isinstance(sources, str) else sources or ()))
 
 
 def load_documents(config: DataConfig, options: data.ReadOptions | None = None) -> Corpus[Document]:
     if not config.train:
         raise InputError("the teacher needs documents: give --train FILE, with text and label")
-    return _load(data.read_documents, config.train, config.dev, config.test, config, options)
+    dev, test = _named(config.dev), _named(config.test)
+    return _load(data.read_documents, config.train, dev, test, config, options)
 
 
 def _load(
     read: Callable[..., list[Item]],
-    train_files: Sequence[str | Path],
-    dev_file: str | Path | None,
-    test_file: str | Path | None,
+    train_files: Sequence[str],
+    dev_files: Sequence[str],
+    test_files: Sequence[str],
     config: DataConfig,
     options: data.ReadOptions | None,
 ) -> Corpus[Item]:
     problems: list[str] = []
 
-    def attempt(*files: str | Path | None) -> list[Item]:
-        paths = [Path(file) for file in files if file]
+    def attempt(sources: Sequence[str], part: str) -> list[Item]:
         try:
+            paths = [path for source in sources for path in data.data_files(source, part)]
             return read(paths, options or data.ReadOptions()) if paths else []
         except InputError as error:
             problems.append(str(error))
             return []
 
-    train, dev, test = attempt(*train_files), attempt(dev_file), attempt(test_file)
+    train = attempt(train_files, "train")
+    dev, test = attempt(dev_files, "dev"), attempt(test_files, "test")
     if problems:
         raise InputError("\n".join(problems))
-    labels = data.order_labels(_label_counts(train))
+    labels = data.order_labels(_labels(train))
     if len(labels) < 2:
         raise InputError(f"training needs at least two labels; the data has {labels or 'none'}")
-    for file, items in ((dev_file, dev), (test_file, test)):
-        if file:
-            check_labels(items, labels, file)
-    if not dev_file:
+    for files, items in ((dev_files, dev), (test_files, test)):
+        if files:
+            check_labels(items, labels, ", ".join(files))
+    if not dev_files:
         train, dev = data.split_dev(train, config.dev_fraction, config.split_seed)
     if config.train_fraction < 1:
         kept = max(1, round(config.train_fraction * len(train)))
@@ -112,7 +121,7 @@ def _load(
 
 def check_labels(items: Sequence[Item], labels: Sequence[str], file: str | Path) -> None:
     """Refuse a file that a model with `labels` cannot be scored on."""
-    found = _label_counts(items)
+    found = _labels(items)
     if not found:
         raise InputError(f"{file} has no labelled row to score; give a file with polarities")
     if unknown := [label for label in found if label not in labels]:
@@ -132,11 +141,38 @@ def _label_counts(items: Sequence[Item]) -> Counter[str]:
     return counts
 
 
-def _unscored(items: Sequence[Item]) -> Counter[str]:
-    return Counter(
+def _labels(items: Sequence[Item]) -> list[str]:
+    examples = [item for item in items if isinstance(item, Example) and item.marks_opinions]
+    judged = Counter(opinion.polarity for example in examples for opinion in example.opinions)
+    del judged[CONFLICT]
+    return list(_label_counts(items) + judged)
+
+
+def _others(items: Sequence[Item]) -> Counter[str]:
+    examples = [item for item in items if isinstance(item, Example)]
+    unscored = Counter(
         f"{aspect.polarity or 'unlabelled'} (left out of polarity)"
-        for item in items
-        if isinstance(item, Example)
-        for aspect in item.aspects
+        for example in examples
+        for aspect in example.aspects
         if not aspect.is_scored
     )
+    return unscored + Counter(opinions=sum(len(example.opinions) for example in examples))
+
+
+def _without_opinions(item: Example | Document) -> str:
+    """The form that stored trainings and searches hold: there each triplet is one aspect."""
+    if isinstance(item, Document):
+        return repr(item)
+    judged = defaultdict(list)
+    for opinion in item.opinions if item.marks_opinions else ():
+        judged[opinion.aspect].append(opinion.polarity)
+    aspects = []
+    for index, one in enumerate(item.aspects):
+        # Where the aspect has a polarity of its own, its opinions do not tell it.
+        is_told = agreed(judged[index]) == one.polarity and judged[index]
+        aspects += [
+            f"Aspect(term={one.term!r}, start={one.start}, end={one.end}, polarity={polarity!r})"
+            for polarity in (judged[index] if is_told else [one.polarity])
+        ]
+    listed = ", ".join(aspects) + "," * (len(aspects) == 1)
+    return f"Example(text={item.text!r}, aspects=({listed}))"

@@ -1,5 +1,7 @@
 """The named data sets, downloaded once from pinned addresses."""
 
+import csv
+import functools
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,99 +10,81 @@ from typing import NamedTuple
 from absa_tf.data.files import cache_folder
 from absa_tf.errors import InputError
 
+Part = Path | tuple[Path, ...]
+DATASET_NAMES = (
+    "sample",
+    "semeval14-restaurants",
+    "semeval14-laptops",
+    "twitter",
+    "mams",
+    "dmaste",
+    "dmaste-unseen",
+    "aste-14res",
+    "aste-14lap",
+    "tsa-md",
+)
+_HOST = "https://raw.githubusercontent.com"
+
 
 @dataclass(frozen=True)
 class DatasetFiles:
-    """The parts of a data set, as its authors split it."""
+    """The parts of a data set, as its authors split it. A part of several files is a tuple."""
 
-    train: Path
-    dev: Path | None = None
-    test: Path | None = None
+    train: Part = ()
+    dev: Part | None = None
+    test: Part | None = None
 
 
 class _Download(NamedTuple):
+    name: str
+    part: str
     path: str
     remote_folder: str
     sha256: str
 
 
-_HOST = "https://raw.githubusercontent.com"
-_SEMEVAL = (
-    "howardhsu/ABSA_preprocessing/2e62b4664e8c8dfa67191906cdf83642b6009c84/dataset/SemEval/14"
-)
-_TWITTER = (
-    "songyouwei/ABSA-PyTorch/9a7c6c1c993ad772d5f439d32af4899b6698ea67/datasets/acl-14-short-data"
-)
-_MAMS = "siat-nlp/MAMS-for-ABSA/cddcdb0f423b3fdb2c76b70744737abed3a00d17/data/MAMS-ATSA/raw"
-_DOWNLOADS = {
-    "semeval14-restaurants": {
-        "train": _Download(
-            "semeval14/Restaurants_Train_v2.xml",
-            f"{_SEMEVAL}/rest",
-            "223601da1bded6caa4ef9cf91a7007578141ca6d8ed50d5a5c217565f89d2fc5",
-        ),
-        "test": _Download(
-            "semeval14/Restaurants_Test_Gold.xml",
-            f"{_SEMEVAL}/rest",
-            "f21509cfa37e16534cd5b2da043be487355b64ef48fe8d6aaacaeca6b49cc0fb",
-        ),
-    },
-    "semeval14-laptops": {
-        "train": _Download(
-            "semeval14/Laptop_Train_v2.xml",
-            f"{_SEMEVAL}/laptop",
-            "efec2ed73b4efb83b47c697114d800149c558118884afa80362a6e975ba7248c",
-        ),
-        "test": _Download(
-            "semeval14/Laptops_Test_Gold.xml",
-            f"{_SEMEVAL}/laptop",
-            "aa3a30c9dd7e0eacf9b69e898eb4118a36c1b4f391a30a08dfc41a38d8b8745b",
-        ),
-    },
-    "twitter": {
-        "train": _Download(
-            "twitter/train.raw",
-            _TWITTER,
-            "d33db1cf553ec0b65c4b503e736f10cb1a810d451ae466f5244724a61c935a8e",
-        ),
-        "test": _Download(
-            "twitter/test.raw",
-            _TWITTER,
-            "bd93efaf67adc9c06c1f220a4f1e1a1122b5716573e9d62088cab64b1aa465b5",
-        ),
-    },
-    "mams": {
-        "train": _Download(
-            "mams/train.xml",
-            _MAMS,
-            "26ba39142b28169ebc80408294f4e27493bd1e127c6aa2e85ab4bc750bf8017a",
-        ),
-        "dev": _Download(
-            "mams/val.xml",
-            _MAMS,
-            "5b7d225e2f9482a3814f15aed04ff8323105171a47d22d9899d871c4e0ba86ca",
-        ),
-        "test": _Download(
-            "mams/test.xml",
-            _MAMS,
-            "f1a5f53b785335e9c57a1f82b1415026f821040b9e9662a2e467d47a54f20aa9",
-        ),
-    },
-}
-
-DATASET_NAMES = ("sample", *_DOWNLOADS)
-
-
 def dataset_files(name: str) -> DatasetFiles:
     """The files of a named data set. Those not yet in `ABSA_TF_DATA` are downloaded into it."""
+    parts = {part: tuple(_files(name, part)) for part in dataset_parts(name)}
+    return DatasetFiles(**{part: of if len(of) > 1 else of[0] for part, of in parts.items()})
+
+
+def dataset_parts(name: str) -> list[str]:
     if name == "sample":
-        return DatasetFiles(Path(__file__).with_name("sample.jsonl"))
-    if name not in _DOWNLOADS:
-        raise InputError(
-            f"unknown data set {name!r}; choose from {', '.join(DATASET_NAMES)}, "
-            "or give your own files with --train"
-        )
-    return DatasetFiles(**{part: _fetch(file) for part, file in _DOWNLOADS[name].items()})
+        return ["train"]
+    if parts := dict.fromkeys(file.part for file in _downloads() if file.name == name):
+        return list(parts)
+    raise InputError(
+        f"unknown data set {name!r}; choose from {', '.join(DATASET_NAMES)}, "
+        "or give your own files with --train"
+    )
+
+
+def data_files(source: Path | str, part: str | None = None) -> list[Path]:
+    """The files that a path, a data name or `NAME:PART` stands for. An existing file wins.
+
+    A bare name stands for its `part`, or without one for all of its parts.
+    """
+    name, _, asked = str(source).partition(":")
+    if name not in DATASET_NAMES or Path(source).is_file():
+        return [Path(source)]
+    parts, part = dataset_parts(name), asked or part
+    if part and part not in parts:
+        choices = " or ".join(f"{name}:{one}" for one in parts)
+        raise InputError(f"{name} has no {part} part; give {choices}, or another data set")
+    return [file for one in ([part] if part else parts) for file in _files(name, one)]
+
+
+def _files(name: str, part: str) -> list[Path]:
+    if name == "sample":
+        return [Path(__file__).with_name("sample.jsonl")]
+    return [_fetch(file) for file in _downloads() if (file.name, file.part) == (name, part)]
+
+
+@functools.cache
+def _downloads() -> list[_Download]:
+    lines = Path(__file__).with_name("datasets.csv").read_text(encoding="utf-8").splitlines()
+    return [_Download(**row) for row in csv.DictReader(lines)]
 
 
 def _fetch(file: _Download) -> Path:

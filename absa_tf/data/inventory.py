@@ -1,7 +1,7 @@
 """What `check` finds in a file, whichever kind it is."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from absa_tf.data.findings import Findings
 from absa_tf.data.labelled import load_file, to_documents, to_examples
 from absa_tf.data.labels import order_labels
+from absa_tf.data.opinions import listed_opinions
 from absa_tf.data.options import ReadOptions
 from absa_tf.records import Example
 
@@ -27,22 +28,29 @@ def summarize(path: Path | str, options: ReadOptions) -> Summary:
     file = load_file(path, options)
     rows = file.rows
     aspects = [aspect for row in rows for aspect in row.aspects]
+    has_opinions = any(map(listed_opinions, rows))
     labelled = any(row.cell(row.columns.label) or row.columns.rating for row in rows)
-    if labelled and not aspects and not any(row.columns.aspect for row in rows):
+    if labelled and not (aspects or has_opinions or any(row.columns.aspect for row in rows)):
         kind = "documents"
         documents = to_documents(file, options)
         records = [asdict(document) for document in documents]
         counts = {"documents": len(documents)} | _by_label(d.label for d in documents)
-    elif any(aspect.polarity for aspect in aspects):
+    elif any(aspect.polarity for aspect in aspects) or (
+        has_opinions and (labelled or any("opinions" in row.labels for row in rows))
+    ):
         kind = "labelled aspects"
         examples = to_examples(file, options)
         records = list(_flatten(examples))
-        polarities = [record["polarity"] for record in records if "polarity" in record]
-        counts = {
-            "texts": len(examples),
-            "texts with no aspect": sum(not example.aspects for example in examples),
-            "aspects": len(polarities),
-        } | _by_label(polarities)
+        polarities = [str(one.polarity) for example in examples for one in example.aspects]
+        counts = (
+            {
+                "texts": len(examples),
+                "texts with no aspect": sum(not example.aspects for example in examples),
+                "aspects": len(polarities),
+            }
+            | _by_label(polarities)
+            | _opinion_counts(examples)
+        )
     else:
         kind = "unlabelled, for predict only"
         records = list(_flatten(Example(row.text, row.aspects) for row in rows))
@@ -57,11 +65,41 @@ def _by_label(labels: Iterable[str]) -> dict[str, int]:
     return {f"  {label}": counts[label] for label in order_labels(counts)}
 
 
+def _opinion_counts(examples: Sequence[Example]) -> dict[str, int]:
+    opinions = [one for example in examples for one in example.opinions]
+    topics = [one.topic for e in examples for one in (*e.aspects, *e.opinions) if one.topic]
+    counts = {
+        "opinions": len(opinions),
+        "opinions with no aspect": sum(one.aspect is None for one in opinions),
+        "opinions with no marked words": sum(one.start is None for one in opinions),
+        "topic labels": len(topics),
+        "topics": len(set(topics)),
+    }
+    return {name: count for name, count in counts.items() if count}
+
+
 def _flatten(examples: Iterable[Example]) -> Iterator[dict[str, Any]]:
     for example in examples:
+        if example.opinions or example.marks_opinions or not example.marks_unjudged:
+            yield _nested(example)
+            continue
         if not example.aspects:
             yield {"text": example.text}
         for aspect in example.aspects:
             span = {"aspect": aspect.term, "start": aspect.start, "end": aspect.end}
-            polarity = {"polarity": aspect.polarity} if aspect.polarity else {}
-            yield {"text": example.text, **span, **polarity}
+            labels = _given({"polarity": aspect.polarity, "topic": aspect.topic})
+            yield {"text": example.text, **span, **labels}
+
+
+def _nested(example: Example) -> dict[str, Any]:
+    """In the shape of `predict`'s output."""
+    opinions = [
+        {"text": None if one.start is None else example.text[one.start : one.end], **vars(one)}
+        for one in example.opinions
+    ]
+    aspects = [_given(vars(aspect)) for aspect in example.aspects]
+    return vars(example) | {"aspects": aspects, "opinions": opinions}
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}

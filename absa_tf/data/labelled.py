@@ -10,10 +10,12 @@ from typing import TypeVar
 
 from absa_tf.data.findings import Findings
 from absa_tf.data.labels import normalize_label, normalize_label_map, settle_labels, unknown_label
+from absa_tf.data.merging import agreed, merge_examples
+from absa_tf.data.opinions import read_opinions, stated
 from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
 from absa_tf.data.tables import Row, open_table
 from absa_tf.errors import InputError
-from absa_tf.records import CONFLICT, Aspect, Document, Example
+from absa_tf.records import CONFLICT, Document, Example
 
 logger = logging.getLogger(__name__)
 
@@ -85,48 +87,83 @@ def load_file(path: Path | str, options: ReadOptions) -> LoadedFile:
     return LoadedFile(format, rows, findings)
 
 
-def merge_examples(examples: Iterable[Example]) -> list[Example]:
-    by_text: dict[str, list[Aspect]] = defaultdict(list)
-    for example in examples:
-        by_text[example.text] += example.aspects
-    return [
-        Example(text, tuple(sorted(aspects, key=lambda aspect: (aspect.start, aspect.end))))
-        for text, aspects in by_text.items()
-    ]
-
-
 def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
     findings = file.findings
-    typed = Counter(a.polarity for row in file.rows for a in row.aspects if a.polarity)
+    parts = list(_typed_examples(file))
+    typed = Counter(
+        one.polarity for _, part in parts for one in (*part.aspects, *part.opinions) if one.polarity
+    )
     need = (
         "no aspect has a polarity; a table needs the columns text, aspect and polarity "
         "(see --aspect-column and --polarity-column). Texts with one overall label are for pretrain"
     )
     meanings = _meanings(file, typed, options, need)
-    if meanings is None or _in_doubt(file, "polarity"):
+    roles = ("polarity", "opinion", "opinion_start", "opinion_end", "topic")
+    if meanings is None or any(_in_doubt(file, role) for role in roles):
         return []
     labelled = {(row.text, a.start, a.end) for row in file.rows for a in row.aspects if a.polarity}
     examples = []
-    for row in file.rows:
-        aspects = []
-        for aspect in row.aspects:
-            if aspect.polarity in meanings:
-                aspects.append(replace(aspect, polarity=meanings[aspect.polarity]))
-            elif aspect.polarity:
-                findings.add(row.line, unknown_label(aspect.polarity))
+    for row, part in parts:
+        given = dict.fromkeys(one.polarity for one in (*part.aspects, *part.opinions))
+        if unknown := [label for label in given if label and label not in meanings]:
+            for label in unknown:
+                findings.add(row.line, unknown_label(label))
+            continue
+        example = _settled(part, meanings)
+        for aspect in example.aspects:
             # .atepc repeats a sentence for each aspect, and marks the others without a polarity.
-            elif (row.text, aspect.start, aspect.end) not in labelled:
+            if not aspect.polarity and (row.text, aspect.start, aspect.end) not in labelled:
                 findings.add(row.line, f"the aspect {aspect.term!r:.80} has no polarity; add one")
-        # Beside a list of aspects, as in `predict`'s output, a label is the whole text's.
-        is_listed = isinstance(row.values.get("aspects"), list)
-        if not row.aspects and not is_listed and row.cell(row.columns.polarity):
-            findings.add(row.line, "a polarity has no aspect; add the term or clear the polarity")
-        elif not row.aspects and is_listed and row.cell("error"):
-            findings.add(row.line, "this prediction failed, so it has no labels; remove the row")
-        examples.append(Example(row.text, tuple(aspects)))
+        if not example.opinions:
+            example = replace(example, aspects=tuple(a for a in example.aspects if a.polarity))
+        if not (row.aspects or part.opinions):
+            _check_bare(row, findings)
+        examples.append(example)
     examples = merge_examples(examples)
     _count_oddities(examples, findings.notes)
     return examples
+
+
+def _typed_examples(file: LoadedFile) -> Iterator[tuple[Row, Example]]:
+    """Each row as an example, with its polarities as typed."""
+    has_opinion_cells = any(
+        row.cell(row.columns.opinion) or row.cell(row.columns.opinion_start) for row in file.rows
+    )
+    for row in file.rows:
+        is_listed = isinstance(row.labels.get("opinions"), list)
+        try:
+            opinions = read_opinions(row)
+            marks_opinions = stated(row, "marks_opinions", is_listed or has_opinion_cells)
+            marks_unjudged = stated(row, "marks_unjudged", True)
+        except InputError as error:
+            file.findings.add(row.line, str(error))
+            continue
+        aspects = row.aspects
+        if opinions and not is_listed:  # The row's one topic is its opinion's.
+            aspects = tuple(replace(aspect, topic=None) for aspect in aspects)
+        yield row, Example(row.text, aspects, opinions, marks_opinions, marks_unjudged)
+
+
+def _settled(typed: Example, meanings: dict[str, str]) -> Example:
+    """With the model's labels. An aspect without a polarity takes that of its opinions."""
+    opinions = tuple(replace(one, polarity=meanings[one.polarity]) for one in typed.opinions)
+    judged = defaultdict(list)
+    for opinion in opinions:
+        judged[opinion.aspect].append(opinion.polarity)
+    aspects = tuple(
+        replace(one, polarity=meanings[one.polarity] if one.polarity else agreed(judged[index]))
+        for index, one in enumerate(typed.aspects)
+    )
+    return replace(typed, aspects=aspects, opinions=opinions)
+
+
+def _check_bare(row: Row, findings: Findings) -> None:
+    # Beside a list of aspects, as in `predict`'s output, a label is the whole text's.
+    is_listed = isinstance(row.labels.get("aspects"), list)
+    if not is_listed and row.cell(row.columns.polarity):
+        findings.add(row.line, "a polarity has no aspect; add the term or clear the polarity")
+    elif is_listed and row.cell("error"):
+        findings.add(row.line, "this prediction failed, so it has no labels; remove the row")
 
 
 def _count_oddities(examples: Iterable[Example], notes: Counter[str]) -> None:

@@ -5,7 +5,20 @@ from dataclasses import dataclass, field
 
 from absa_tf.errors import InputError
 
-FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "lines", "xml", "three-line", "atepc", "aste")
+FORMATS = (
+    "csv",
+    "tsv",
+    "xlsx",
+    "jsonl",
+    "json",
+    "parquet",
+    "lines",
+    "xml",
+    "three-line",
+    "atepc",
+    "aste",
+    "acos",
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +37,11 @@ class ReadOptions:
     label_column: str | None = None
     rating_column: str | None = None
     label_map: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # A stopped prediction job is known by this class's repr, and reads none of these columns.
+    opinion_column: str | None = field(default=None, repr=False)
+    opinion_start_column: str | None = field(default=None, repr=False)
+    opinion_end_column: str | None = field(default=None, repr=False)
+    topic_column: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from absa_tf.data.terms import fold
 from absa_tf.errors import InputError
-from absa_tf.records import Document, Example
+from absa_tf.records import CONFLICT, Document, Example
 
 Item = TypeVar("Item", Example, Document)
 
@@ -53,4 +53,6 @@ def split_dev(items: Sequence[Item], fraction: float, seed: int) -> tuple[list[I
 def _labels(item: Example | Document) -> set[str | None]:
     if isinstance(item, Document):
         return {item.label}
-    return {aspect.polarity for aspect in item.aspects if aspect.is_scored}
+    opinions = item.opinions if item.marks_opinions else ()
+    judged = {opinion.polarity for opinion in opinions if opinion.polarity != CONFLICT}
+    return judged | {aspect.polarity for aspect in item.aspects if aspect.is_scored}

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from absa_tf.data.columns import Columns, find_columns
-from absa_tf.data.formats import research, semeval, typed
+from absa_tf.data.formats import json_files, research, semeval, tuples, typed
 from absa_tf.data.formats.delimited import read_delimited
 from absa_tf.data.formats.detection import format_by_content, format_by_name
 from absa_tf.data.formats.grid import HEAD_ROWS
@@ -26,7 +26,7 @@ from absa_tf.errors import InputError
 __all__ = ["Columns", "Row", "Table", "open_table"]
 
 _ASPECT_HEADER = ["text", "aspect", "start", "end", "polarity"]
-_FIXED_LAYOUTS = ("lines", "xml", "three-line", "atepc", "aste")
+_FIXED_LAYOUTS = ("lines", "xml", "three-line", "atepc", "aste", "acos")
 
 
 @dataclass(frozen=True)
@@ -105,20 +105,25 @@ def _parse(
             if options.format == "tsv" and not options.delimiter:
                 options = replace(options, delimiter="\t")
             return format, *read_delimited(head, rest, options, notes)
-        case "jsonl":
-            entries = typed.read_json_lines(lines)
+        case "jsonl" | "json":
+            read = (
+                json_files.read_json_lines if format == "jsonl" else json_files.read_json_document
+            )
+            entries = read(lines)
             first = list(islice(entries, HEAD_ROWS))
             names = (key for entry in first for key in entry.values)
             keys = dict.fromkeys(name for name in names if not UNDECODED.search(name))
             return format, list(keys) or [options.text_column or "text"], chain(first, entries)
         case "xml":
-            return format, list(_ASPECT_HEADER), semeval.read_xml(lines, notes)
+            return format, list(_ASPECT_HEADER), semeval.read_xml(lines)
         case "three-line":
             return format, list(_ASPECT_HEADER), research.read_three_line(lines, notes)
         case "atepc":
             return format, list(_ASPECT_HEADER), research.read_atepc(lines)
         case "aste":
-            return format, list(_ASPECT_HEADER), research.read_triplets(lines)
+            return format, list(_ASPECT_HEADER), tuples.read_tuples(lines)
+        case "acos":
+            return format, list(_ASPECT_HEADER), tuples.read_indexed_quads(lines)
     return format, ["text"], _plain_lines(lines)
 
 

@@ -1,5 +1,6 @@
 """Finding a term in a text, word by word."""
 
+import functools
 import unicodedata
 
 import regex
@@ -32,12 +33,32 @@ def find_term(text: str, term: str) -> tuple[int, int] | None:
     >>> find_term("Overpriced? No, the Price is fair.", "price")
     (20, 25)
     """
+    return next(iter(find_occurrences(text, term)), None)
+
+
+def find_occurrences(text: str, term: str) -> list[tuple[int, int]]:
+    """The spans of all whole-word matches of `term` that do not overlap an earlier one."""
     wanted = folded_words(term)
     if not wanted:
-        return None
-    matches = list(_WORD.finditer(text))
-    words = [fold(match.group()) for match in matches]
-    for first, word in enumerate(words):
-        if word == wanted[0] and words[first : first + len(wanted)] == wanted:
-            return matches[first].start(), matches[first + len(wanted) - 1].end()
-    return None
+        return []
+    words, starts, ends = _indexed(text)
+    needle = "".join(f"\0{word}" for word in wanted)
+    spans = []
+    at = words.find(f"{needle}\0")
+    while at >= 0:
+        spans.append((starts[at], ends[at + len(needle)]))
+        at = words.find(f"{needle}\0", at + len(needle))
+    return spans
+
+
+@functools.lru_cache(maxsize=1)  # A text's terms are looked up one after another.
+def _indexed(text: str) -> tuple[str, dict[int, int], dict[int, int]]:
+    """The folded words between NULs, and by each NUL's place where its neighbours start and end."""
+    words, starts, ends = [""], {}, {}
+    at = 0
+    for match in _WORD.finditer(text):
+        words.append(fold(match.group()))
+        starts[at] = match.start()
+        at += len(words[-1]) + 1
+        ends[at] = match.end()
+    return "\0".join([*words, ""]), starts, ends

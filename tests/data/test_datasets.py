@@ -18,10 +18,12 @@ def remote(tmp_path, monkeypatch):
     file.parent.mkdir(parents=True)
     file.write_bytes(CONTENT)
     handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
-    download = datasets._Download("tiny/train.raw", "pinned", hashlib.sha256(CONTENT).hexdigest())
+    download = datasets._Download(
+        "tiny", "train", "tiny/train.raw", "pinned", hashlib.sha256(CONTENT).hexdigest()
+    )
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         monkeypatch.setattr(datasets, "_HOST", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setattr(datasets, "_DOWNLOADS", {"tiny": {"train": download}})
+        monkeypatch.setattr(datasets, "_downloads", lambda: [download])
         monkeypatch.setenv("ABSA_TF_DATA", str(tmp_path / "data"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -57,6 +59,6 @@ def test_names():
 
 
 def test_checksums_match_the_real_files(real_data):
-    for parts in datasets._DOWNLOADS.values():
-        for file in parts.values():
-            assert hashlib.sha256((real_data / file.path).read_bytes()).hexdigest() == file.sha256
+    assert {"sample", *(file.name for file in datasets._downloads())} == set(DATASET_NAMES)
+    for file in datasets._downloads():
+        assert hashlib.sha256((real_data / file.path).read_bytes()).hexdigest() == file.sha256

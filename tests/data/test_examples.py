@@ -67,7 +67,8 @@ SPELLINGS = {
 
 @pytest.mark.parametrize("name", SPELLINGS)
 def test_every_spelling_reads_alike(write, name):
-    assert read_examples(write(name, SPELLINGS[name])) == EXPECTED
+    (example,) = read_examples(write(name, SPELLINGS[name]))
+    assert (example.text, example.aspects) == (TEXT, (DESSERT, DESK))
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
@@ -137,7 +138,7 @@ def test_every_problem_is_listed_with_its_file_and_line(write):
         ("a.xlsx", CSV, "not a readable xlsx"),
         ("a.parquet", CSV, "not a readable Parquet"),
         ("a.xls", CSV, "save the table as"),
-        ("a.json", '[{"text": "tea"}]', "not JSON Lines"),
+        ("a.json", '[\n{"text": "tea"', "line 2: not valid JSON"),
         (
             "a.jsonl",
             SPELLINGS["predictions.jsonl"] + '\n{"text":"x","aspects":[],"error":"e"}',

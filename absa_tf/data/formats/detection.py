@@ -6,6 +6,7 @@ from pathlib import Path
 
 from absa_tf.data.formats.delimited import find_layout
 from absa_tf.data.formats.research import PLACEHOLDER, TAGGED_TOKEN
+from absa_tf.data.formats.tuples import INDEXED_QUAD
 from absa_tf.data.options import ReadOptions
 from absa_tf.errors import InputError
 
@@ -36,6 +37,10 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
     lines = [line.strip() for line in head if line.strip()]
     if re.match(r'\{\s*"', lines[0]):
         return "jsonl"
+    if re.match(r'\[\s*\{\s*"|\{\s*"', "".join(lines[:3])) or (
+        by_name == "jsonl" and lines[0][0] == "["
+    ):
+        return "json"
     if re.match(r"<(\?xml|!DOCTYPE|sentences\b|Reviews\b)", lines[0]):
         return "xml"
     layout = find_layout(head, options)
@@ -46,11 +51,8 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
         return "three-line"
     if any(re.search(r"####\s*\[", line) for line in lines[:2]):
         return "aste"
-    if by_name == "jsonl" and (lines[0].startswith("[") or lines[0] == "{"):
-        raise InputError(
-            "this is one JSON document, not JSON Lines; write one object on each line, "
-            "for example with: jq -c '.[]'"
-        )
+    if INDEXED_QUAD.fullmatch(lines[0].rpartition("\t")[2]):
+        return "acos"
     if by_name:
         return by_name
     if len(lines) > 1 and all(TAGGED_TOKEN.fullmatch(line[:200]) for line in lines):

@@ -1,6 +1,5 @@
-"""The line formats of research data sets: three-line `$T$`, `.atepc` and ASTE triplets."""
+"""The line formats of research data sets: three-line `$T$` and `.atepc`."""
 
-import ast
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,7 +37,9 @@ def _three_line_entry(line: int, record: list[str], notes: Counter[str]) -> Entr
     if sentence.count(PLACEHOLDER) > 1:
         notes["rows with $T$ more than once, where the first is the aspect"] += 1
     start = sentence.index(PLACEHOLDER)
-    return _marked(line, sentence.replace(PLACEHOLDER, term), start, start + len(term), polarity)
+    return marked_entry(
+        line, sentence.replace(PLACEHOLDER, term), start, start + len(term), polarity
+    )
 
 
 def read_atepc(lines: Iterable[str]) -> Iterator[Entry]:
@@ -68,32 +69,11 @@ def _atepc_entries(block: Sequence[tuple[int, str]]) -> Iterator[Entry]:
     for first, last, polarity in spans:
         start = sum(len(token) + 1 for token in tokens[:first])
         end = start + len(" ".join(tokens[first : last + 1]))
-        yield _marked(block[first][0], text, start, end, polarity)
+        yield marked_entry(block[first][0], text, start, end, polarity)
     if not spans:
         yield Entry(block[0][0], {"text": text})
 
 
-def read_triplets(lines: Iterable[str]) -> Iterator[Entry]:
-    """`sentence####[([aspect's tokens], [opinion's tokens], 'POS'), ...]`."""
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        text, _, triplets = line.strip().rpartition("####")
-        tokens = dict(enumerate(re.finditer(r"\S+", text)))
-        try:
-            entries = [
-                _marked(number, text, tokens[min(at)].start(), tokens[max(at)].end(), polarity)
-                for at, _, polarity in ast.literal_eval(triplets.strip())
-            ]
-        except KeyError as error:
-            problem = f"there is no token {error} among the sentence's {len(tokens)} (count from 0)"
-            entries = [Entry(number, {"text": text}, problem)]
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            problem = "expected a sentence, ####, then triplets such as [([1], [3], 'POS')]"
-            entries = [Entry(number, {"text": text}, problem)]
-        yield from entries or [Entry(number, {"text": text})]
-
-
-def _marked(line: int, text: str, start: int, end: int, polarity: str | None) -> Entry:
+def marked_entry(line: int, text: str, start: int, end: int, polarity: str | None) -> Entry:
     span = {"aspect": text[start:end], "start": start, "end": end}
     return Entry(line, {"text": text, **span, "polarity": polarity})

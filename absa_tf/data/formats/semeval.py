@@ -1,6 +1,5 @@
 """The XML of SemEval-2014, -2015 and -2016, and of MAMS."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 from xml.sax import SAXParseException
@@ -14,9 +13,9 @@ from absa_tf.data.rows import UNDECODED, WRONG_ENCODING, Entry
 from absa_tf.errors import InputError
 
 
-def read_xml(lines: Iterable[str], notes: Counter[str]) -> Iterator[Entry]:
+def read_xml(lines: Iterable[str]) -> Iterator[Entry]:
     parser = create_parser()
-    sentences = _Sentences(parser, notes)
+    sentences = _Sentences(parser)
     parser.setContentHandler(sentences)
     try:
         for number, line in enumerate(lines, 1):
@@ -38,12 +37,12 @@ def read_xml(lines: Iterable[str], notes: Counter[str]) -> Iterator[Entry]:
 class _Sentences(ContentHandler):
     """Collects an entry for each aspect, and one for each sentence that has none."""
 
-    def __init__(self, locator: Locator, notes: Counter[str]) -> None:
+    def __init__(self, locator: Locator) -> None:
         super().__init__()
         self._position = locator
-        self._notes = notes
         self._ready: list[Entry] = []
         self._aspects: list[Entry] = []
+        self._untargeted: list[dict[str, Any]] = []
         self._text: list[str] = []
         self._in_text = False
         self._sentence_line = 0
@@ -56,11 +55,12 @@ class _Sentences(ContentHandler):
         line = self._position.getLineNumber() or 0
         tag = _local(name)
         if tag == "sentence":
-            self._sentence_line, self._text, self._aspects = line, [], []
+            self._sentence_line, self._text, self._aspects, self._untargeted = line, [], [], []
         elif tag == "text":
             self._in_text = True
         elif tag == "opinion" and attrs.get("target", "NULL") == "NULL":
-            self._notes["opinions with no target in the text, left out"] += 1
+            if attrs.get("polarity"):
+                self._untargeted.append(_opinion(attrs, None))
         elif tag in ("aspectterm", "opinion"):
             values: dict[str, Any] = {
                 "aspect": attrs.get("term", attrs.get("target")),
@@ -68,7 +68,8 @@ class _Sentences(ContentHandler):
                 "end": _number(attrs.get("to", "")),
                 "polarity": attrs.get("polarity"),
             }
-            self._aspects.append(Entry(line, values))
+            opinions = [_opinion(attrs, 0)] if tag == "opinion" and values["polarity"] else []
+            self._aspects.append(Entry(line, values, labels={"opinions": opinions}))
 
     def characters(self, content: str) -> None:
         if self._in_text:
@@ -79,8 +80,15 @@ class _Sentences(ContentHandler):
             self._in_text = False
         elif _local(name) == "sentence":
             text = {"text": "".join(self._text)}
-            for line, values, _ in self._aspects or [Entry(self._sentence_line, {})]:
-                self._ready.append(Entry(line, text | values))
+            for line, values, _, labels in self._aspects or [Entry(self._sentence_line, {})]:
+                opinions = (labels["opinions"] if labels else []) + self._untargeted
+                self._untargeted = []
+                labels = {"opinions": opinions, "marks_opinions": False}
+                self._ready.append(Entry(line, text | values, labels=labels))
+
+
+def _opinion(attrs: AttributesImpl, aspect: int | None) -> dict[str, Any]:
+    return {"aspect": aspect, "polarity": attrs.get("polarity"), "topic": attrs.get("category")}
 
 
 def _local(name: str) -> str:

@@ -1,12 +1,11 @@
-"""Formats whose cells have types: xlsx, Parquet and JSON Lines."""
+"""Formats whose cells have types: xlsx and Parquet."""
 
 import datetime
-import json
 import math
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import IO, Any
@@ -20,24 +19,6 @@ from absa_tf.errors import InputError
 _PARQUET_BATCH_ROWS = 256
 
 
-def read_json_lines(lines: Iterable[str]) -> Iterator[Entry]:
-    for number, line in enumerate(lines, 1):
-        # Joined files carry a byte order mark at each seam.
-        line = line.lstrip("\ufeff").strip()
-        if not line:
-            continue
-        try:
-            values = _plain(json.loads(line))
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "too large")
-            yield Entry(number, {}, f"not valid JSON ({cause}); write one object on each line")
-            continue
-        if isinstance(values, dict):
-            yield Entry(number, values)
-        else:
-            yield Entry(number, {}, 'not a JSON object; write each row as {"text": "..."}')
-
-
 def read_parquet(stream: IO[bytes]) -> tuple[list[str], Iterator[Entry]]:
     import pyarrow.parquet  # Slow to import, and most runs never need it.
 
@@ -49,7 +30,7 @@ def read_parquet(stream: IO[bytes]) -> tuple[list[str], Iterator[Entry]]:
             batches = file.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False)
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
-                yield Entry(number, _plain(row))
+                yield Entry(number, plain(row))
 
     return file.schema_arrow.names, entries()
 
@@ -104,10 +85,10 @@ def _shown(cell: Any) -> Any:
         return str(value).zfill(len(cell.number_format))
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
-    return _plain(value)
+    return plain(value)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """The value in types that JSON can hold."""
     match value:
         case None | str() | int():
@@ -115,9 +96,9 @@ def _plain(value: Any) -> Any:
         case float():
             return value if math.isfinite(value) else None
         case dict():
-            return {key: _plain(item) for key, item in value.items()}
+            return {key: plain(item) for key, item in value.items()}
         case list() | tuple():
-            return [_plain(item) for item in value]
+            return [plain(item) for item in value]
         case bytes():
             return value.decode(errors="surrogateescape")
         case datetime.date() | datetime.time():

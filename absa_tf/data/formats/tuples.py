@@ -1,0 +1,122 @@
+"""The line formats that mark opinions: triplets, and quads by words or by token numbers."""
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from absa_tf.data.formats.research import marked_entry
+from absa_tf.data.rows import Entry
+from absa_tf.data.spans import Span, locate
+from absa_tf.errors import InputError
+
+INDEXED_QUAD = re.compile(r"(-?\d+),(-?\d+) (\S+) ([012]) (-?\d+),(-?\d+)")
+_NUMBERED_POLARITIES = ("negative", "neutral", "positive")
+_NO_WORDS = "NULL"
+
+
+class _Judgement(NamedTuple):
+    aspect: Span | None
+    opinion: Span | None
+    polarity: str
+    topic: str | None = None
+
+
+def read_tuples(lines: Iterable[str]) -> Iterator[Entry]:
+    """`text####[triplets or quads]`, and in DMASTE `####Domain` after it."""
+    expected = (
+        "expected a sentence, ####, then triplets such as [([1], [3], 'POS')] "
+        "or quads such as [['soup', 'food quality', 'negative', 'bland']]"
+    )
+    return _entries(lines, _parse_tuples, expected)
+
+
+def read_indexed_quads(lines: Iterable[str]) -> Iterator[Entry]:
+    """A text, then a tab before each `start,end CATEGORY polarity start,end`."""
+    expected = "expected a sentence, then a tab before each quad such as 1,2 FOOD#QUALITY 0 3,4"
+    return _entries(lines, _parse_indexed, expected)
+
+
+def _entries(
+    lines: Iterable[str], parse: Callable[[str], tuple[str, list[_Judgement]]], expected: str
+) -> Iterator[Entry]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            text, judgements = parse(line.strip())
+        except InputError as error:
+            yield Entry(number, {"text": line.strip()}, str(error))
+        except (ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError):
+            yield Entry(number, {"text": line.strip()}, expected)
+        else:
+            yield from _judged_entries(number, text, judgements)
+
+
+def _judged_entries(line: int, text: str, judgements: Sequence[_Judgement]) -> Iterator[Entry]:
+    """An entry for each judgement of an aspect. Those of no aspect go with the first."""
+    named = [one for one in judgements if one.aspect]
+    unnamed = [_listed(one) for one in judgements if not one.aspect]
+    for one in named:
+        entry = marked_entry(line, text, *one.aspect or (0, 0), one.polarity)
+        yield entry._replace(labels={"opinions": [_listed(one), *unnamed], "marks_unjudged": False})
+        unnamed = []
+    if not named:
+        yield Entry(line, {"text": text}, labels={"opinions": unnamed, "marks_unjudged": False})
+
+
+def _listed(judgement: _Judgement) -> dict[str, Any]:
+    start, end = judgement.opinion or (None, None)
+    return judgement._asdict() | {"start": start, "end": end, "aspect": judgement.aspect and 0}
+
+
+def _parse_tuples(line: str) -> tuple[str, list[_Judgement]]:
+    text, _, listed = (line if line.endswith("]") else line.rpartition("####")[0]).rpartition(
+        "####"
+    )
+    tokens = _tokens(text)
+    return text, [
+        _triplet(tokens, *item) if len(item) == 3 else _quad(text, *item)
+        for item in ast.literal_eval(listed.strip())
+    ]
+
+
+def _triplet(tokens: Sequence[Span], aspect: Any, opinion: Any, polarity: str) -> _Judgement:
+    target, words = (_token_span(tokens, min(at), max(at)) for at in (aspect, opinion))
+    return _Judgement(target, words, polarity)
+
+
+def _quad(text: str, aspect: str, topic: str, polarity: str, opinion: str) -> _Judgement:
+    target = None if aspect == _NO_WORDS else locate(text, aspect, "", "")
+    near = target[0] if target else 0
+    words = None if opinion == _NO_WORDS else locate(text, opinion, "", "", "opinion", near)
+    return _Judgement(target, words, polarity, topic)
+
+
+def _parse_indexed(line: str) -> tuple[str, list[_Judgement]]:
+    text, *quads = line.split("\t")
+    tokens = _tokens(text)
+    judgements = []
+    for quad in quads:
+        if not (parts := INDEXED_QUAD.fullmatch(quad.strip())):
+            raise ValueError(quad)
+        target, words = (
+            _token_span(tokens, int(parts[at]), max(-1, int(parts[at + 1]) - 1)) for at in (1, 5)
+        )
+        judgements.append(_Judgement(target, words, _NUMBERED_POLARITIES[int(parts[4])], parts[3]))
+    return text, judgements
+
+
+def _tokens(text: str) -> list[Span]:
+    return [token.span() for token in re.finditer(r"\S+", text)]
+
+
+def _token_span(tokens: Sequence[Span], first: int, last: int) -> Span | None:
+    if first == last == -1:
+        return None
+    for index in (first, last):
+        if not 0 <= index < len(tokens):
+            raise InputError(
+                f"there is no token {index} among the sentence's {len(tokens)} (count from 0)"
+            )
+    return tokens[first][0], tokens[last][1]

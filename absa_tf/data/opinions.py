@@ -1,0 +1,65 @@
+"""A row's opinions. Only labelled reading asks for them: they never cost a row its prediction."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from absa_tf.data.rows import Row, cell_text
+from absa_tf.data.spans import locate, whole_number
+from absa_tf.errors import InputError
+from absa_tf.records import Opinion
+
+_FIELDS = ("text", "start", "end", "polarity", "topic")
+_TRUTHS = {"": None, "true": True, "1": True, "false": False, "0": False}
+
+
+def listed_opinions(row: Row) -> list[Any]:
+    """The row's opinions as `predict` lists them, whether it has such a list or columns."""
+    if isinstance(listed := row.labels.get("opinions"), list):
+        return listed
+    columns = row.columns
+    names = (columns.opinion, columns.opinion_start, columns.opinion_end, columns.polarity)
+    fields = dict(zip(_FIELDS, map(row.cell, (*names, columns.topic)), strict=True))
+    has_words = fields["text"] or fields["start"] or fields["end"]
+    # Without an aspect column, a label and a topic are the whole text's.
+    is_bare = (columns.aspect or columns.opinion) and fields["topic"] and fields["polarity"]
+    if has_words or (is_bare and not row.aspects):
+        return [fields | {"aspect": 0 if row.aspects else None}]
+    return []
+
+
+def read_opinions(row: Row) -> tuple[Opinion, ...]:
+    """Located, with their polarities as typed."""
+    return tuple(_opinion(row, item) for item in listed_opinions(row))
+
+
+def _opinion(row: Row, item: object) -> Opinion:
+    if not isinstance(item, Mapping):
+        raise InputError(
+            'an opinion is an object, such as {"text": "slow", "polarity": "negative"}'
+        )
+    words, start, end, polarity, topic = (cell_text(item, name) for name in _FIELDS)
+    aspect = None
+    if typed := cell_text(item, "aspect"):
+        aspect = whole_number(typed)
+        if aspect is None or not 0 <= aspect < len(row.aspects):
+            raise InputError(
+                f"an opinion's aspect {typed!r:.40} is no index into the {len(row.aspects)} "
+                "aspects; count from 0, or give null if the text names none"
+            )
+    target = None if aspect is None else row.aspects[aspect]
+    polarity = polarity or (target and target.polarity) or ""
+    if not polarity:
+        raise InputError(f"the opinion {words!r:.80} has no polarity; add one")
+    if not (words or start or end):
+        return Opinion(None, None, aspect, polarity, topic or None)
+    span = locate(row.text, words, start, end, "opinion", near=target.start if target else 0)
+    return Opinion(*span, aspect, polarity, topic or None)
+
+
+def stated(row: Row, flag: str, default: bool) -> bool:
+    """What the row says of one of `Example`'s flags."""
+    typed = cell_text(row.labels, flag)
+    if typed.lower() not in _TRUTHS:
+        raise InputError(f"{flag} is {typed!r:.40}; give true or false")
+    said = _TRUTHS[typed.lower()]
+    return default if said is None else said

@@ -1,0 +1,62 @@
+"""From a term or offsets, as typed, to a span of the text."""
+
+from contextlib import suppress
+
+from absa_tf.data.terms import find_occurrences, find_term, folded_words, has_words
+from absa_tf.errors import InputError
+
+Span = tuple[int, int]
+
+
+def locate(text: str, term: str, start: str, end: str, role: str = "aspect", near: int = 0) -> Span:
+    """The span at the offsets, or without them the term's match that is closest to `near`."""
+    if start or end:
+        return _checked_span(text, term, start, end, "" if role == "aspect" else f"{role} ")
+    if found := find_occurrences(text, term):
+        return min(found, key=lambda span: abs(span[0] - near))
+    raise InputError(
+        f"the {role} {term!r:.80} is not in the text as whole words; "
+        f'correct it, give its start and end, or pass --{role}-column "" to ignore the column'
+    )
+
+
+def whole_number(cell: str) -> int | None:
+    # Spreadsheets and data frames write 6 as 6.0 in a column that has gaps.
+    with suppress(ValueError):
+        number = float(cell.replace(",", "."))
+        if number.is_integer():
+            return int(number)
+    return None
+
+
+def _checked_span(text: str, term: str, start_cell: str, end_cell: str, whose: str) -> Span:
+    if term and not end_cell:
+        start = _offset(f"{whose}start", start_cell)
+        end = start + len(term)
+    else:
+        end = _offset(f"{whose}end", end_cell)
+        start = end - len(term) if term and not start_cell else _offset(f"{whose}start", start_cell)
+    marked = text[start:end]
+    if not 0 <= start < end <= len(text):
+        cause = f"are no span of a text of {len(text)} characters"
+    elif not has_words(marked):
+        cause = "mark only blank space"
+    elif term and marked != term and folded_words(marked) != folded_words(term):
+        cause = f"mark {marked!r:.80}, not {term!r:.80}"
+    else:
+        return start, end
+    found = find_term(text, term)
+    hint = f"; the term is at {found[0]}-{found[1]}" if found else ""
+    raise InputError(
+        f"the {whose}offsets {start}-{end} {cause} (count from 0, end exclusive){hint}"
+    )
+
+
+def _offset(role: str, cell: str) -> int:
+    number = whole_number(cell)
+    if number is None:
+        raise InputError(
+            f"the {role} offset {cell!r:.40} is not a whole number; correct it, "
+            f'or pass --{role.replace(" ", "-")}-column "" if that column holds no offsets'
+        )
+    return number
