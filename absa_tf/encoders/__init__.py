@@ -2,5 +2,9 @@
 
 from typing import Any, TypeAlias
 
+import numpy as np
+
 Sizes: TypeAlias = dict[str, Any]
 """What a model takes from its data or its pretrained encoder, as plain JSON values."""
+Weights: TypeAlias = dict[str, np.ndarray]
+"""By attribute path in a layer, such as `blocks.0.expand.kernel`."""

@@ -1,0 +1,80 @@
+"""A pretrained encoder's files, in a folder or fetched one by one, with a record of those read."""
+
+import hashlib
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub
+
+from absa_tf.data.files import read_json
+from absa_tf.errors import InputError
+
+logger = logging.getLogger(__name__)
+WEIGHTS = "model.safetensors"
+
+
+class Checkpoint:
+    """Asks for each file by name, as some mirrors serve no listing."""
+
+    def __init__(
+        self, name: str, revision: str | None = None, pinned: Mapping[str, str] | None = None
+    ) -> None:
+        self.name, self.revision, self._pinned = name, revision, pinned
+        self.hashes: dict[str, str] = {}
+        self.config = read_json(self.file("config.json"))
+
+    def file(self, file: str) -> Path:
+        if path := self.find(file, is_needed=True):
+            return path
+        raise InputError(f"{self.name} has no {file}; save the encoder in Hugging Face's format")
+
+    def find(self, file: str, is_needed: bool = False) -> Path | None:
+        pinned = self._pinned.get(file) if self._pinned else None
+        if self._pinned and not pinned and not is_needed:
+            return None
+        folder = Path(self.name).expanduser()
+        path = folder / file if folder.is_dir() else self._fetch(file, is_needed or bool(pinned))
+        if path is None or not path.is_file():
+            return None
+        with path.open("rb") as content:
+            self.hashes[file] = hashlib.file_digest(content, "sha256").hexdigest()
+        if self._pinned and self.hashes[file] != pinned:
+            raise InputError(
+                f"{path} is not the file that the model was made with (its SHA-256 should be "
+                f"{pinned}); remove {path.resolve()} and fetch it again"
+            )
+        return path
+
+    def json(self, file: str) -> dict[str, Any]:
+        """Empty if there is no such file."""
+        path = self.find(file)
+        return read_json(path) if path else {}
+
+    def _fetch(self, file: str, is_needed: bool) -> Path | None:
+        repository, revision = self.name.removeprefix("hf://"), self.revision
+        has_weights = False
+        try:
+            cached = huggingface_hub.try_to_load_from_cache(repository, WEIGHTS, revision=revision)
+            has_weights = isinstance(cached, str)
+            if file == WEIGHTS and not has_weights:
+                logger.info("Downloading the encoder %s.", repository)
+            path = Path(huggingface_hub.hf_hub_download(repository, file, revision=revision))
+        except Exception as error:  # The hub's errors share no base class.
+            answer = getattr(error, "response", getattr(error.__cause__, "response", None))
+            is_absent = answer is not None and answer.status_code in (403, 404)
+            # The weights come last, so a cache that has them has every other file there is.
+            if (is_absent and self.hashes and not self._pinned) or (has_weights and not is_needed):
+                return None
+            wanted = " ".join([repository, *(self._pinned or ())])
+            raise InputError(
+                f"the encoder {self.name} is not a folder, and its {file} could not be downloaded "
+                f"({str(error.__cause__ or error).strip().partition(chr(10))[0]}).\n"
+                f"Offline, run `hf download {wanted} --revision {revision or 'main'}` on another "
+                "machine, and copy its ~/.cache/huggingface/hub here. Training can also take a "
+                "local copy, with --set model.transformer.name=FOLDER, or a model that needs no "
+                "download: --model base-asc or --model iacapsnet"
+            ) from None
+        self.revision = path.parent.name  # The commit, so that every file is of one version.
+        return path
