@@ -20,12 +20,13 @@ def compare(name: str) -> str:
     import torch
     import transformers
 
+    from absa_tf.encoders.checkpoint import Checkpoint
     from absa_tf.encoders.packed_transformer import PackedTransformer
-    from absa_tf.encoders.pretrained import encoder_folder, load_pretrained
+    from absa_tf.encoders.pretrained import load_pretrained
     from absa_tf.encoders.weights import assign_weights
     from absa_tf.text import Featurizer
 
-    encoder, folder = load_pretrained(name), encoder_folder(name)
+    encoder, folder = load_pretrained(name), Checkpoint(name).file("tokenizer.json").parent
     texts = TEXTS + [example.text for example in read_examples(dataset_files("sample").train)]
     features = Featurizer(tokenizer=encoder.tokenizer).whole_texts(tf.constant(texts))
     ids, counts = features["piece_ids"].numpy(), features["piece_count"].numpy()

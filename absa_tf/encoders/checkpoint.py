@@ -36,8 +36,10 @@ class Checkpoint:
             return None
         folder = Path(self.name).expanduser()
         path = folder / file if folder.is_dir() else self._fetch(file, is_needed or bool(pinned))
-        if path is None or not path.is_file():
+        if path is None or not (pinned or path.is_file()):
             return None
+        if not path.is_file():
+            raise InputError(f"{path} is missing; copy the whole encoder again")
         with path.open("rb") as content:
             self.hashes[file] = hashlib.file_digest(content, "sha256").hexdigest()
         if self._pinned and self.hashes[file] != pinned:

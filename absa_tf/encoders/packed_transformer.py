@@ -1,6 +1,6 @@
 """The fast transformer: dense layers on real pieces only, and one product for query, key and value.
 
-It computes what keras-hub's BERT, RoBERTa and XLM-R backbones do; `pretrained.py` fills it.
+It computes what BERT, RoBERTa and XLM-R do; `pretrained.py` fills it.
 """
 
 from typing import NamedTuple

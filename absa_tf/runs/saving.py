@@ -44,6 +44,8 @@ def save_run(
         "kind": "teacher" if isinstance(model, Teacher) else "aspects",
         "files": sorted(path.name for path in folder.iterdir()),
     }
+    if "source" in model.sizes:
+        manifest["encoder"] = model.sizes["source"]
     write_json(folder / run_folder.MANIFEST, manifest)
 
 

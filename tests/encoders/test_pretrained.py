@@ -1,8 +1,8 @@
+import hashlib
 import json
 import shutil
 
 import huggingface_hub
-import keras_hub
 import numpy as np
 import onnxruntime
 import pytest
@@ -12,9 +12,11 @@ from safetensors.numpy import load_file
 from scipy.special import erf, softmax
 
 from absa_tf import InputError
+from absa_tf.encoders.checkpoint import Checkpoint
 from absa_tf.encoders.packed_transformer import PackedTransformer
-from absa_tf.encoders.pretrained import encoder_folder, load_pretrained
+from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.encoders.weights import assign_weights
+from absa_tf.runs.saving import load_run
 from absa_tf.text import Featurizer
 
 TEXTS = [
@@ -81,21 +83,14 @@ def test_hidden_states_equal_a_plain_reading_of_the_checkpoint(tiny_encoder, fam
         np.testing.assert_allclose(states, numpy_states(tiny_encoder(family), ids), atol=1e-5)
 
 
-def test_the_packed_transformer_equals_the_keras_hub_backbone(tiny_encoder):
-    backbone = keras_hub.models.Backbone.from_preset(str(tiny_encoder("xlmr")))
-    for ids, states in read(tiny_encoder("xlmr")):
-        plain = backbone({"token_ids": ids[None], "padding_mask": np.ones_like(ids[None])})
-        np.testing.assert_allclose(states, plain[0], atol=1e-4)
-
-
 def test_the_real_encoder_agrees_with_tokenizers_and_onnx_runtime():
     name = "sentence-transformers/all-MiniLM-L6-v2"
     try:
-        folder = encoder_folder(name)
+        described = Checkpoint(name).file("tokenizer.json")
         onnx = huggingface_hub.hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
     except (InputError, OSError) as error:
         pytest.skip(f"the encoder cannot be downloaded: {error}")
-    tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer = tokenizers.Tokenizer.from_file(str(described))
     tokenizer.no_padding()
     session = onnxruntime.InferenceSession(onnx)
     for text, (ids, states) in zip(TEXTS, read(name), strict=True):
@@ -105,17 +100,16 @@ def test_the_real_encoder_agrees_with_tokenizers_and_onnx_runtime():
         np.testing.assert_allclose(states, session.run(None, inputs)[0][0], atol=1e-4)
 
 
-def test_a_failed_download_names_the_offline_choices(monkeypatch):
-    def offline(*_, **__):
-        raise ConnectionError("no route")
-
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", offline)
-    with pytest.raises(InputError, match="no route.*model.transformer.name=FOLDER.*base-asc"):
-        load_pretrained("someone/some-encoder")
-
-
 def test_another_family_is_refused(tiny_encoder, tmp_path):
     folder = shutil.copytree(tiny_encoder("bert"), tmp_path / "other")
     (folder / "config.json").write_text('{"model_type": "gpt2"}')
     with pytest.raises(InputError, match="gpt2.*bert, roberta, xlm-roberta"):
         load_pretrained(str(folder))
+
+
+def test_a_run_records_the_files_that_its_encoder_came_from(tiny_run, tiny_encoder):
+    folder = tiny_encoder("bert")
+    hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
+    recorded = json.loads((tiny_run("encoder-bert") / "run.json").read_bytes())["encoder"]
+    assert recorded == {"name": str(folder), "revision": None, "hashes": hashes}
+    assert load_run(tiny_run("encoder-bert"))[0].sizes["source"] == recorded

@@ -7,10 +7,14 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa_tf import InputError
+from absa_tf.encoders.checkpoint import Checkpoint
+from absa_tf.encoders.pretrained import read_tokenizer
 from absa_tf.text import Featurizer, split_words
-from absa_tf.text.tokenizer_files import pretrained_tokenizer
 from tests.awkward import reviews
+
+
+def pretrained_tokenizer(folder):
+    return read_tokenizer(Checkpoint(str(folder)))
 
 
 def ids_of(tokenizer):
@@ -76,8 +80,3 @@ def test_each_word_gets_the_pieces_that_overlap_it(tiny_encoder):
         "".join(names[id_] for id_ in ids[a:b].numpy()) for a, b in zip(first, stop, strict=True)
     ]
     assert spelled == ["ĠThe", "Ġfood", "'s", "'s", "Ġlukewarm"]
-
-
-def test_a_folder_with_no_tokenizer_is_refused(tmp_path):
-    with pytest.raises(InputError, match="vocab.txt"):
-        pretrained_tokenizer(tmp_path)

@@ -3,9 +3,9 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
+from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.text import Featurizer
 from absa_tf.text.spacing import respaced
-from absa_tf.text.tokenizer_files import pretrained_tokenizer
 from tests.awkward import reviews
 
 BLIND = Featurizer(respace=True)
@@ -35,7 +35,7 @@ def test_every_spelling_is_read_as_the_usual_one(spellings):
 
 @pytest.mark.parametrize("family", ["bert", "roberta", "xlmr"])
 def test_every_spelling_gets_the_pieces_of_the_usual_one(family, tiny_encoder):
-    tokenizer = pretrained_tokenizer(tiny_encoder(family))
+    tokenizer = load_pretrained(str(tiny_encoder(family))).tokenizer
     for spellings in SPELLINGS:
         usual = Featurizer(tokenizer=tokenizer).whole_texts(tf.constant(spellings[:1]))
         found = Featurizer(tokenizer=tokenizer, respace=True).whole_texts(tf.constant(spellings))

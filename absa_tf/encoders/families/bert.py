@@ -34,7 +34,9 @@ def read_weights(checkpoint: Checkpoint, first_position: int = 0) -> tuple[Sizes
     config = checkpoint.config
     for key, value in _ARCHITECTURE.items():
         if config.get(key, value) != value:
-            raise InputError(f"{checkpoint.name} has {key} = {config[key]}; choose one with {value}")
+            raise InputError(
+                f"{checkpoint.name} has {key} = {config[key]}; choose one with {value}"
+            )
     saved = _tensors(checkpoint)
     positions = saved["embeddings.position_embeddings.weight"][first_position:]
     # Every piece is in segment 0, so that segment's vector joins the positions'.
