@@ -5,13 +5,11 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import get_args
 
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import read_options
 from absa_tf.cli.training import add_train_arguments, config_from, count, default_out, describe_run
 from absa_tf.config import override
-from absa_tf.config.schema import Metric
 from absa_tf.data.corpus import load_examples
 from absa_tf.data.options import DEFAULT_OPTIONS
 from absa_tf.errors import InputError
@@ -77,7 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     group.add_argument(
         "--objective",
         nargs="+",
-        choices=get_args(Metric),
+        metavar="FIGURE",
         help="dev figures whose mean is maximised (default: train.monitor)",
     )
     group.add_argument(

@@ -10,8 +10,8 @@ import tensorflow as tf
 from absa_tf.config import Config, load_config
 from absa_tf.data.corpus import load_examples
 from absa_tf.inference.predictor import Predictor
+from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import train_epoch
-from absa_tf.training.materials import Materials
 from absa_tf.training.progress import Progress
 from absa_tf.training.stepper import Stepper
 from benchmarks.timing import Row, in_turns, rate, ratio
@@ -27,27 +27,27 @@ def epochs(data: str, vectors: str, rounds: int) -> Iterator[Row]:
         "em": load_config("iacapsnet", source),
         "cosine": load_config("iacapsnet", source | {"model.capsules.routing": "cosine"}),
     }
-    materials = Materials(load_examples(configs["base-asc"].data))
+    inputs = TrainingInputs(load_examples(configs["base-asc"].data))
     steppers = {
-        name: Stepper(materials.start(config), config, tf.distribute.get_strategy())
+        name: Stepper(inputs.start(config), config, tf.distribute.get_strategy())
         for name, config in configs.items()
     }
     square = tf.random.normal((_SIDE, _SIDE))
     jobs: dict[str, Callable[[], object]] = {
-        name: partial(train_epoch, steppers[name], config, materials, Progress())
+        name: partial(train_epoch, steppers[name], config, inputs, Progress())
         for name, config in configs.items()
     }
     jobs["products"] = lambda: [square @ square for _ in range(_PRODUCTS)]
-    test = [example for example in materials.corpus.test if example.aspects]
+    test = [example for example in inputs.corpus.test if example.aspects]
     spans = [[(aspect.start, aspect.end) for aspect in example.aspects] for example in test]
     for name, stepper in steppers.items():
-        predictor = Predictor(stepper.model, materials.start(configs[name]).featurizer)
+        predictor = Predictor(stepper.model, inputs.start(configs[name]).featurizer)
         jobs[f"{name} inference"] = partial(predictor.predict, [one.text for one in test], spans)
     seconds = in_turns(jobs, rounds)
     median = {name: statistics.median(times) for name, times in seconds.items()}
 
-    passages = materials.passages(configs["base-asc"])
-    words = sum(len(passage.tags) * len(passage.targets) for passage in passages)
+    passages = inputs.passages(configs["base-asc"])
+    words = sum(passage.words * len(passage.scored) for passage in passages)
     limit = 2 * _SIDE**3 * _PRODUCTS / 1e9
     dim = steppers["base-asc"].model.encoder.embedding.dim
     for counted, flops in _lstm_flops(configs["base-asc"], dim).items():

@@ -9,7 +9,7 @@ from absa_tf.data.corpus import Corpus
 from absa_tf.data.files import read_json
 from absa_tf.records import Analyzer
 from absa_tf.runs import run_folder
-from absa_tf.training.judging import figures
+from absa_tf.scoring.metrics import figures
 from experiments.cases import CASE_MODELS, CASES, case_experiment
 from experiments.plan import Run
 from experiments.results import Row

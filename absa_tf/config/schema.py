@@ -13,7 +13,7 @@ Positive = Annotated[float, Field(gt=0)]
 Weight = Annotated[float, Field(ge=0)]
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
-Metric = Literal["accuracy", "macro_f1", "extraction_f1", "end_to_end_f1"]
+Metric = Annotated[str, Field(pattern=r"^(accuracy|\w+_f1)$")]
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
@@ -92,6 +92,8 @@ class ModelConfig(Section):
     head: Literal["attention", "guided", "fused", "capsules"] = "attention"
     extract: bool = False
     """Whether the model also learns to find aspects."""
+    extra_tasks: Annotated[tuple[str, ...], OneOrMany] = ()
+    """Tasks from outside this package, by their names in `absa_tf.tasks.TASKS`."""
     split_sentences: bool = True
     """Whether an aspect is read in its own sentence, or in the whole text."""
     dropout: Fraction = 0.5
@@ -104,6 +106,10 @@ class ModelConfig(Section):
     transformer: TransformerConfig = TransformerConfig()
     capsules: CapsuleConfig = CapsuleConfig()
     transfer: TransferConfig = TransferConfig()
+
+    @property
+    def task_names(self) -> list[str]:
+        return ["polarity", *["extraction"] * self.extract, *self.extra_tasks]
 
     @property
     def is_guided(self) -> bool:

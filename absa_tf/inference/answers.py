@@ -79,6 +79,7 @@ class SignatureAnalyzer(abc.ABC):
 
         found: list[list[AspectPrediction]] = [[] for _ in texts]
         errors: list[list[str]] = [[] for _ in texts]
+        extra: list[dict[str, Any]] = [{} for _ in texts]
         for (index, query), row in zip(questions, self._ask(texts, questions), strict=True):
             status = row["status"].decode()
             if status != OK:
@@ -88,13 +89,14 @@ class SignatureAnalyzer(abc.ABC):
                     *(row[name][: row["count"]].tolist() for name in _ANSWER), strict=True
                 )
                 found[index] = [self._aspect(texts[index], *answer) for answer in answers]
+                extra[index] = _other_outputs(row)
             else:
                 found[index].append(self._aspect(texts[index], *(row[name] for name in _ANSWER)))
         if explain:
             found = self._explained(texts, found)
         return [
-            Prediction(text, answers, "; ".join(reasons) or None)
-            for text, answers, reasons in zip(texts, found, errors, strict=True)
+            Prediction(text, answers, "; ".join(reasons) or None, extra=other)
+            for text, answers, reasons, other in zip(texts, found, errors, extra, strict=True)
         ]
 
     def _aspect(
@@ -165,6 +167,27 @@ class SignatureAnalyzer(abc.ABC):
             characters += size
         if chunk:
             yield chunk
+
+
+def _other_outputs(row: dict[str, Any]) -> dict[str, Any]:
+    """The spans of each kind but aspects, as a list of their fields."""
+    kinds = [name.removesuffix("count") for name in row if name.endswith("_count")]
+    return {kind.removesuffix("_"): _spans(row, kind) for kind in kinds}
+
+
+def _spans(row: dict[str, Any], prefix: str) -> list[dict[str, Any]]:
+    columns = {
+        name.removeprefix(prefix): values[: row[f"{prefix}count"]].tolist()
+        for name, values in sorted(row.items())
+        if name.startswith(prefix) and isinstance(values, np.ndarray)
+    }
+    return [
+        {
+            key: one.decode() if isinstance(one, bytes) else one
+            for key, one in zip(columns, values, strict=True)
+        }
+        for values in zip(*columns.values(), strict=True)
+    ]
 
 
 def _utf8(texts: list[str]) -> np.ndarray:

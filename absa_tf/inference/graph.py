@@ -5,35 +5,26 @@ merge callers' rows. A refused row has a `status`, offsets of -1, no polarity an
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import tensorflow as tf
 
 from absa_tf.inference.answers import OK
 from absa_tf.inference.batching import in_batches
+from absa_tf.inference.listing import filled, listed, own_spans
 from absa_tf.inference.requests import Targets, Texts, accept_texts, locate_spans, locate_terms
-from absa_tf.models import AspectModel, Spans
-from absa_tf.models.spans import decode_tags
-from absa_tf.text import Featurizer, flat
-
-Outputs = dict[str, tf.Tensor]
-
-
-class _Judged(NamedTuple):
-    """For each row: its scores, and a weight for each word from `begin` to `end`."""
-
-    scores: tf.Tensor
-    evidence: tf.Tensor
-    begin: tf.Tensor
-    end: tf.Tensor
+from absa_tf.models import AspectModel
+from absa_tf.tasks.task import ASPECT, Columns, Found
+from absa_tf.text import Features, Featurizer, Spans, Windows, flat
 
 
 class InferenceGraph:
     def __init__(self, model: AspectModel, featurizer: Featurizer) -> None:
         self._model, self._featurizer = model, featurizer
-        self._labels = model.labels
+        # The other tasks describe the aspects, so those are found first.
+        self._tasks = sorted(model.tasks, key=lambda task: task.finds != ASPECT)
         # Three signatures share this one, so the model is traced once for them all.
-        self._judge = tf.function(self._judge_targets, autograph=False)
+        self._describe = tf.function(self._describe_targets, autograph=False)
         span = {"text": tf.string, "start": tf.int64, "end": tf.int64}
         self.signatures = {
             "serving_default": _signature(self._classify_term, text=tf.string, aspect=tf.string),
@@ -41,162 +32,124 @@ class InferenceGraph:
             "explain": _signature(self._explain, **span),
             "labels": _signature(self._list_labels, text=tf.string),
         }
-        if model.settings.extract:
+        if self._tasks[0].finds == ASPECT:
             self.signatures["analyze"] = _signature(self._analyze, text=tf.string)
 
     def trackables(self) -> list[Any]:
         """The variables and tables that the signatures use, for an export to hold."""
         return [weight.value for weight in self._model.weights] + self._featurizer.resources()
 
-    def _list_labels(self, text: tf.Tensor) -> Outputs:
-        return {"labels": tf.tile([self._labels], [tf.size(text), 1])}
+    def _list_labels(self, text: tf.Tensor) -> Columns:
+        return {"labels": tf.tile([self._model.labels], [tf.size(text), 1])}
 
-    def _classify_term(self, text: tf.Tensor, aspect: tf.Tensor) -> Outputs:
+    def _accept(self, text: tf.Tensor) -> tuple[Texts, tf.Tensor]:
+        """The distinct texts, and which of them each row has."""
         distinct, row = tf.unique(text)
-        texts = accept_texts(distinct, self._featurizer)
+        return accept_texts(distinct, self._featurizer), row
+
+    def _classify_term(self, text: tf.Tensor, aspect: tf.Tensor) -> Columns:
+        texts, row = self._accept(text)
         return self._answer(texts, locate_terms(texts, row, aspect, self._featurizer))
 
-    def _classify_span(self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> Outputs:
-        distinct, row = tf.unique(text)
-        texts = accept_texts(distinct, self._featurizer)
+    def _classify_span(self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> Columns:
+        texts, row = self._accept(text)
         return self._answer(texts, locate_spans(texts, row, start, end))
 
-    def _answer(self, texts: Texts, targets: Targets) -> Outputs:
+    def _answer(self, texts: Texts, targets: Targets) -> Columns:
         is_ok = tf.equal(targets.status, OK)
-        return self._polarity(self._judge(texts, targets).scores, is_ok) | {
+        return _without_word_columns(self._describe(texts, targets)[0]) | {
             "start": tf.cast(tf.where(is_ok, targets.start, -1), tf.int64),
             "end": tf.cast(tf.where(is_ok, targets.end, -1), tf.int64),
             "status": targets.status,
         }
 
-    def _explain(self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> Outputs:
-        distinct, row = tf.unique(text)
-        texts = accept_texts(distinct, self._featurizer)
+    def _explain(self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> Columns:
+        texts, row = self._accept(text)
         targets = locate_spans(texts, row, start, end)
-        judged = self._judge(texts, targets)
+        columns, first, stop = self._describe(texts, targets)
         starts, ends = texts.words.offsets()
         return {
-            "count": tf.cast(judged.end - judged.begin, tf.int64),
-            "start": tf.cast(flat.padded(starts, judged.begin, judged.end, -1), tf.int64),
-            "end": tf.cast(flat.padded(ends, judged.begin, judged.end, -1), tf.int64),
-            "weight": judged.evidence,
+            "count": tf.cast(stop - first, tf.int64),
+            "start": tf.cast(flat.padded(starts, first, stop, -1), tf.int64),
+            "end": tf.cast(flat.padded(ends, first, stop, -1), tf.int64),
+            "weight": columns["weight"],
             "status": targets.status,
         }
 
-    def _judge_targets(self, texts: Texts, targets: Targets) -> _Judged:
+    def _describe_targets(
+        self, texts: Texts, targets: Targets
+    ) -> tuple[Columns, tf.Tensor, tf.Tensor]:
+        """For each row: what the tasks say of its aspect, and the range of words that they read."""
         asked = flat.where(tf.equal(targets.status, OK))
         first, stop = flat.take(targets.first, asked), flat.take(targets.stop, asked)
-        windows = self._featurizer.windows(
-            texts.text, texts.words, self._model.settings.split_sentences
-        )
-        aspect_begin, aspect_end = windows.around(first, stop)
+        aspect_begin, aspect_end = self._windows(texts).around(first, stop)
         # Aspects of one passage share its pass through the encoder.
         key = tf.cast(aspect_begin, tf.int64) * 2**32 + tf.cast(aspect_end, tf.int64)
         distinct, passage = tf.unique(key)
         begin, end = tf.cast(distinct // 2**32, tf.int32), tf.cast(distinct % 2**32, tf.int32)
-        width = tf.maximum(tf.reduce_max(end - begin), 0)
-        found = self._featurizer.look_up(texts.text, texts.words)
 
-        def run(batch: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        def run(batch: tf.Tensor, features: Features) -> Columns:
             pairs = tf.cast(tf.where(tf.equal(passage[:, None], batch)), tf.int32)
             aspect, place = tf.unstack(pairs, 2, axis=1)
             origin = flat.take(aspect_begin, aspect)
-            spans = Spans(
-                place, flat.take(first, aspect) - origin, flat.take(stop, aspect) - origin
-            )
-            features = self._featurizer.passages(
-                found, flat.take(begin, batch), flat.take(end, batch)
-            )
-            verdict = self._model(features, spans, training=False)
-            filling = [[0, 0], [0, width - tf.shape(verdict.evidence)[1]]]
-            return flat.take(asked, aspect), verdict.logits, tf.pad(verdict.evidence, filling)
+            words = (flat.take(each, aspect) - origin for each in (first, stop))
+            found = {ASPECT: Spans(place, *words)._asdict()}
+            encoded = self._model.encode(features)
+            for task in self._tasks:
+                if not task.finds:
+                    task.decode(encoded, found)
+            columns = {key: one for key, one in found[ASPECT].items() if key not in Spans._fields}
+            return columns | {"row": flat.take(asked, aspect)}
 
-        empty = (tf.zeros([0], tf.int32), tf.zeros([0, len(self._labels)]), tf.zeros([0, width]))
-        row, logits, evidence = in_batches(self._featurizer.sizes(found, begin, end), run, empty)
-        rows = tf.size(targets.status)
-        return _Judged(
-            scores=tf.math.unsorted_segment_sum(self._scores(logits), row, rows),
-            evidence=tf.math.unsorted_segment_sum(evidence, row, rows),
-            begin=tf.math.unsorted_segment_sum(aspect_begin, asked, rows),
-            end=tf.math.unsorted_segment_sum(aspect_end, asked, rows),
+        columns, rows = self._read(texts, begin, end, run), tf.size(targets.status)
+        row = columns.pop("row")
+        index = tf.math.unsorted_segment_max(tf.range(tf.size(row)), row, rows)
+        return (
+            {name: filled(values, index) for name, values in columns.items()},
+            tf.math.unsorted_segment_sum(aspect_begin, asked, rows),
+            tf.math.unsorted_segment_sum(aspect_end, asked, rows),
         )
 
-    def _analyze(self, text: tf.Tensor) -> Outputs:
+    def _analyze(self, text: tf.Tensor) -> Columns:
         texts = accept_texts(text, self._featurizer)
-        words = texts.words
-        first, stop, logits = self._extract(texts)
-        splits = flat.count_below(first, words.row_words)
-        starts, ends = words.offsets()
-        byte_start = flat.take(words.byte_start, first)
-        size = flat.take(words.byte_end, stop - 1) - byte_start
-        term = tf.strings.substr(tf.strings.reduce_join(texts.text, axis=0), byte_start, size)
+        windows = self._windows(texts)
+        begin, end = windows.around(windows.cores(), windows.cores() + 1)
 
-        def by_text(values: tf.Tensor, fill: int | str) -> tf.Tensor:
-            return flat.padded(values, splits[:-1], splits[1:], fill)
+        def run(batch: tf.Tensor, features: Features) -> Found:
+            encoded, found = self._model.encode(features), Found()
+            for task in self._tasks:
+                task.decode(encoded, found)
+            return {
+                kind: _without_word_columns(one) | {"passage": flat.take(batch, one["passage"])}
+                for kind, one in found.items()
+            }
 
-        start = by_text(flat.take(starts, first), -1)
-        return self._polarity(by_text(self._scores(logits), 0), start >= 0) | {
-            "count": tf.cast(splits[1:] - splits[:-1], tf.int64),
-            "term": by_text(term, ""),
-            "start": tf.cast(start, tf.int64),
-            "end": tf.cast(by_text(flat.take(ends, stop - 1), -1), tf.int64),
-            "status": texts.status,
-        }
+        found = self._read(texts, begin, end, run)
+        found = {kind: own_spans(one, windows) for kind, one in found.items()}
+        return listed(found, texts) | {"status": texts.status}
 
-    def _extract(self, texts: Texts) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-        """Every aspect's first word, stop word and logits, in order, with no overlaps."""
-        model = self._model
-        windows = self._featurizer.windows(texts.text, texts.words, model.settings.split_sentences)
-        cores = windows.cores()
-        begin, end = flat.take(windows.begin, cores), flat.take(windows.end, cores)
-        found = self._featurizer.look_up(texts.text, texts.words)
-
-        def run(batch: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            origins = flat.take(begin, batch)
-            features = self._featurizer.passages(found, origins, flat.take(end, batch))
-            passages = model.encoder(features, training=False)
-            spans = decode_tags(model.tag(passages), features["word_count"])
-            # One more span, dropped again, spares the head a batch with no rows.
-            spare = Spans(
-                *(tf.concat([each, [at]], 0) for each, at in zip(spans, (0, 0, 1), strict=True))
-            )
-            logits = model.classify(features, passages, spare).logits[:-1]
-            origin = flat.take(origins, spans.passage)
-            return (
-                flat.take(batch, spans.passage),
-                origin + spans.first,
-                origin + spans.stop,
-                logits,
-            )
-
-        empty = (*[tf.zeros([0], tf.int32)] * 3, tf.zeros([0, len(self._labels)]))
-        passage, first, stop, logits = in_batches(
-            self._featurizer.sizes(found, begin, end), run, empty
+    def _windows(self, texts: Texts) -> Windows:
+        return self._featurizer.windows(
+            texts.text, texts.words, self._model.settings.split_sentences
         )
 
-        # Windows overlap: an aspect counts where its first word is in the core, unless one from
-        # the window before reaches over it.
-        is_own = tf.equal(flat.take(windows.core, first), flat.take(cores, passage))
-        reach = tf.math.unsorted_segment_max(
-            tf.where(is_own, stop, 0), passage + 1, tf.size(cores) + 1
-        )
-        kept = flat.where(is_own & (first >= flat.take(reach, passage)))
-        kept = flat.take(kept, tf.math.top_k(-flat.take(first, kept), tf.size(kept)).indices)
-        return flat.take(first, kept), flat.take(stop, kept), flat.take(logits, kept)
+    def _read(self, texts: Texts, begin: tf.Tensor, end: tf.Tensor, run: Callable) -> Any:
+        """`run(indices, features)` over the passages from `begin` to `end`, in batches."""
+        featurizer = self._featurizer
+        ids = featurizer.look_up(texts.text, texts.words)
 
-    def _scores(self, logits: tf.Tensor) -> tf.Tensor:
-        logits = tf.ensure_shape(logits, [None, len(self._labels)])
-        return tf.nn.softmax(logits / self._model.temperature)
+        def on_batch(batch: tf.Tensor) -> Any:
+            ranges = (flat.take(each, batch) for each in (begin, end))
+            return run(batch, featurizer.passages(ids, *ranges))
 
-    def _polarity(self, scores: tf.Tensor, is_real: tf.Tensor) -> Outputs:
-        best = flat.take(tf.constant(self._labels), tf.argmax(scores, -1))
-        return {
-            "polarity": tf.where(is_real, best, ""),
-            "confidence": tf.reduce_max(scores, -1),
-            "scores": scores,
-        }
+        width = tf.maximum(tf.reduce_max(end - begin), 0)
+        return in_batches(featurizer.sizes(ids, begin, end), on_batch, width)
 
 
-def _signature(method: Callable[..., Outputs], **dtypes: tf.DType) -> Any:
+def _without_word_columns(columns: Columns) -> Columns:
+    return {name: values for name, values in columns.items() if None not in values.shape[1:]}
+
+
+def _signature(method: Callable[..., Columns], **dtypes: tf.DType) -> Any:
     specs = [tf.TensorSpec([None], dtype, name) for name, dtype in dtypes.items()]
     return tf.function(method, input_signature=specs, autograph=False)

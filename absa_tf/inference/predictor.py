@@ -17,7 +17,7 @@ class Predictor(SignatureAnalyzer):
     repeat_cost = 0.005  # The graph reads a repeated text once, so a repeat is only a copy.
 
     def __init__(self, model: AspectModel, featurizer: Featurizer) -> None:
-        self.model = model
+        self.model, self.tasks = model, list(model.tasks)
         self.graph = InferenceGraph(model, featurizer)
         self._labels = model.labels
 

@@ -110,6 +110,9 @@ class EMRouting(Routing):
         return mean, variance, ops.exp(self.log_inverse_temperature) * (self.beta_a - cost)
 
     def _expect(self, moments: Tensor, mean: Tensor, variance: Tensor, logits: Tensor) -> Tensor:
+        # Expanded, log N(V; μ, σ²) = -Σ_h [(V_h - μ_h)² / σ²_h + log 2πσ²_h] / 2 is
+        #     Σ_h [V_h μ_h / σ²_h - V²_h / 2σ²_h]  -  Σ_h [μ²_h / σ²_h + log σ²_h] / 2  +  constant:
+        # `slopes` · [V, V²], plus an `offset` that no vote enters. The constant cancels in R.
         slopes = ops.concatenate([mean / variance, -0.5 / variance], axis=-1)
         offset = -0.5 * ops.sum(ops.square(mean) / variance + ops.log(variance), axis=-1)
         prior = ops.expand_dims(ops.log_sigmoid(logits) + offset, -1)

@@ -1,14 +1,12 @@
 """What the saved models share."""
 
 import json
-from typing import Any, TypeVar
+from typing import Any
 
 import keras
 
 from absa_tf.config import ModelConfig
 from absa_tf.encoders import Sizes
-
-LayerT = TypeVar("LayerT", bound=keras.layers.Layer)
 
 
 class ConfiguredModel(keras.Model):
@@ -32,8 +30,3 @@ class ConfiguredModel(keras.Model):
 
     def get_config(self) -> dict[str, Any]:
         return {"settings": self.settings.model_dump(mode="json"), **json.loads(self._facts)}
-
-
-def built(layer: LayerT, *shapes: tuple[int | None, ...]) -> LayerT:
-    layer.build(*shapes)
-    return layer

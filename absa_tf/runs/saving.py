@@ -11,6 +11,7 @@ from absa_tf.data.files import read_json, write_json
 from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.runs import run_folder
+from absa_tf.tasks import tasks_for
 from absa_tf.text import Featurizer, Vocabulary
 from absa_tf.text.tokenizer_files import load_tokenizer
 
@@ -54,6 +55,7 @@ def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any
     folder = run_folder.check_run(folder, kind)
     if not zipfile.is_zipfile(folder / run_folder.MODEL):
         raise InputError(f"{folder / run_folder.MODEL} is damaged; copy the run again")
+    tasks_for(run_folder.run_config(folder).model)  # Keras would bury a missing task's error.
     model = keras.saving.load_model(folder / run_folder.MODEL, compile=False, safe_mode=True)
     lookups = {
         field: load(folder / name)

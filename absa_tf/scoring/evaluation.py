@@ -1,52 +1,59 @@
 """Scoring a model on labelled examples, through the same `predict` that users call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from absa_tf.errors import InputError
-from absa_tf.records import Analyzer, AspectPrediction, Example
-from absa_tf.scoring.metrics import score_polarity, score_sets
+from absa_tf.records import Analyzer, AspectPrediction, Example, Prediction
 
 
-@dataclass(frozen=True)
 class Evaluation:
-    """`metrics`, and behind them a row for each scored aspect."""
+    """A model's answers on labelled examples, each kind asked for once, when a task needs it."""
 
-    metrics: dict[str, Any]
-    example: np.ndarray
-    """The index of the aspect's example."""
-    truth: np.ndarray
-    probabilities: np.ndarray
-    answers: list[AspectPrediction]
+    def __init__(self, model: Analyzer, examples: Sequence[Example]) -> None:
+        self.model, self.examples = model, examples
+        self.metrics: dict[str, Any] = {}
+        self.scored = [[one for one in example.aspects if one.is_scored] for example in examples]
+        self.example = np.repeat(np.arange(len(examples)), list(map(len, self.scored)))
+        """For each scored aspect, as in `truth` and `answers`: the index of its example."""
+        self.truth = np.array(
+            [model.labels.index(str(one.polarity)) for row in self.scored for one in row]
+        )
+
+    @cached_property
+    def found(self) -> list[Prediction]:
+        """The answers to the bare texts."""
+        return self.model.predict([example.text for example in self.examples])
+
+    @cached_property
+    def answers(self) -> list[AspectPrediction]:
+        spans = [[(aspect.start, aspect.end) for aspect in row] for row in self.scored]
+        predictions = self.model.predict([example.text for example in self.examples], spans)
+        if failures := [f"{one.text[:60]!r}: {one.error}" for one in predictions if one.error]:
+            raise InputError(
+                "some aspects cannot be scored; correct their spans:\n" + "\n".join(failures)
+            )
+        return [answer for prediction in predictions for answer in prediction.aspects]
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        return np.array([list(answer.scores.values()) for answer in self.answers])
 
     @property
     def predicted(self) -> np.ndarray:
         return self.probabilities.argmax(axis=1)
 
 
-def evaluate(model: Analyzer, examples: Sequence[Example], extraction: bool = True) -> Evaluation:
-    """Polarity on the marked spans and, if the model extracts, how well it finds them."""
-    labels = model.labels
-    scored = [[aspect for aspect in example.aspects if aspect.is_scored] for example in examples]
-    spans = [[(aspect.start, aspect.end) for aspect in aspects] for aspects in scored]
-    predictions = model.predict([example.text for example in examples], spans)
-    if failures := [f"{one.text[:60]!r}: {one.error}" for one in predictions if one.error]:
-        raise InputError(
-            "some aspects cannot be scored; correct their spans:\n" + "\n".join(failures)
-        )
-
-    answers = [answer for prediction in predictions for answer in prediction.aspects]
-    example = np.repeat(np.arange(len(scored)), [len(aspects) for aspects in scored])
-    truth = np.array([labels.index(str(one.polarity)) for aspects in scored for one in aspects])
-    probabilities = np.array([list(answer.scores.values()) for answer in answers])
-    is_mixed = np.array([len({one.polarity for one in aspects}) > 1 for aspects in scored])
-    metrics = score_polarity(labels, truth, probabilities, is_mixed[example])
-    if extraction and model.extracts:
-        metrics |= _score_extraction(model, examples)
-    return Evaluation(metrics, example, truth, probabilities, answers)
+def evaluate(model: Any, examples: Sequence[Example], extraction: bool = True) -> Evaluation:
+    """The metrics of a Predictor's tasks; without `extraction`, of those that find no spans."""
+    evaluation = Evaluation(model, examples)
+    for task in model.tasks:
+        if extraction or not task.finds:
+            evaluation.metrics |= task.score(evaluation)
+    return evaluation
 
 
 def explain_mistakes(
@@ -61,18 +68,3 @@ def explain_mistakes(
         (prediction.text, model.labels[evaluation.truth[row]], prediction.aspects[0])
         for row, prediction in zip(rows, model.predict(texts, spans, explain=True), strict=True)
     ]
-
-
-def _score_extraction(model: Analyzer, examples: Sequence[Example]) -> dict[str, Any]:
-    predictions = model.predict([example.text for example in examples])
-    marked = [(row, one) for row, example in enumerate(examples) for one in example.aspects]
-    found = [(row, one) for row, answer in enumerate(predictions) for one in answer.aspects]
-    true = {(row, one.start, one.end, one.polarity) for row, one in marked if one.is_scored}
-    predicted = {(row, one.start, one.end, one.polarity) for row, one in found}
-    true_spans = {(row, one.start, one.end) for row, one in marked}
-    # A span with no usable polarity, such as a conflict, can be neither right nor wrong end to end.
-    unscored = true_spans - {each[:3] for each in true}
-    return {
-        "extraction": score_sets(true_spans, {each[:3] for each in predicted}),
-        "end_to_end": score_sets(true, {each for each in predicted if each[:3] not in unscored}),
-    }

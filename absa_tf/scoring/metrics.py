@@ -1,6 +1,6 @@
 """Polarity and extraction figures, as fractions between 0 and 1."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -63,3 +63,13 @@ def _f1(right: int, true: int, predicted: int) -> dict[str, float]:
         "recall": float(right / max(true, 1)),
         "f1": float(2 * right / max(true + predicted, 1)),
     }
+
+
+def figures(metrics: Mapping[str, Any]) -> dict[str, float]:
+    """The figures that `train.monitor` can name."""
+    found = {name: metrics[name] for name in ("accuracy", "macro_f1")}
+    return found | {f"{name}_f1": one["f1"] for name, one in f1_entries(metrics).items()}
+
+
+def f1_entries(metrics: Mapping[str, Any]) -> dict[str, dict[str, float]]:
+    return {name: one for name, one in metrics.items() if isinstance(one, dict) and "f1" in one}

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from absa_tf.scoring.metrics import f1_entries
+
+_TITLES = {"extraction": "extraction (exact match)"}
+
 
 def describe_metrics(metrics: dict[str, Any]) -> str:
     lines = [
@@ -10,12 +14,11 @@ def describe_metrics(metrics: dict[str, Any]) -> str:
     ]
     if slice_ := metrics.get("disagreeing"):
         lines.append(f"{slice_['count']} in texts whose aspects disagree: {_headline(slice_)}")
-    for key, title in (("extraction", "extraction (exact match)"), ("end_to_end", "end to end")):
-        if figures := metrics.get(key):
-            lines.append(
-                f"{title}: F1 {figures['f1']:.1%}, precision {figures['precision']:.1%}, "
-                f"recall {figures['recall']:.1%}"
-            )
+    for name, scores in f1_entries(metrics).items():
+        lines.append(
+            f"{_TITLES.get(name, name.replace('_', ' '))}: F1 {scores['f1']:.1%}, "
+            f"precision {scores['precision']:.1%}, recall {scores['recall']:.1%}"
+        )
     if probe := metrics.get("robustness"):
         lines += [_probe(name, figures) for name, figures in probe.items()]
     labels = metrics["labels"]

@@ -3,6 +3,7 @@
 from absa_tf.text.featurizer import Features, Featurizer
 from absa_tf.text.passages import MAX_PASSAGE_WORDS, Windows
 from absa_tf.text.pieces import PieceTokenizer
+from absa_tf.text.spans import Spans
 from absa_tf.text.vocabulary import Vocabulary, vocabulary_words
 from absa_tf.text.words import Words, split_words
 
@@ -11,6 +12,7 @@ __all__ = [
     "Features",
     "Featurizer",
     "PieceTokenizer",
+    "Spans",
     "Vocabulary",
     "Windows",
     "Words",

@@ -7,9 +7,8 @@ import numpy as np
 
 from absa_tf.data.clauses import links_for, mid_sentence, open_ended
 from absa_tf.data.terms import folded_words
-from absa_tf.models.spans import OUTSIDE
+from absa_tf.tasks.passage import UNSCORED, Passage
 from absa_tf.text import MAX_PASSAGE_WORDS
-from absa_tf.training.passages import Passage, Target
 
 _TRIES = 10
 
@@ -27,11 +26,12 @@ def add_clauses(
 
     def with_clause(passage: Passage) -> Passage:
         words = folded_words(passage.text)
-        terms = [set(words[first:stop]) for first, stop, _ in passage.targets]
-        others = sorted(pools.keys() - {target.label for target in passage.targets} or pools)
+        terms = [set(words[mark.first : mark.stop]) for mark in passage.scored]
+        others = sorted(pools.keys() - {mark.label for mark in passage.scored} or pools)
         pool = pools[others[generator.integers(len(others))]]
         for index in generator.integers(len(pool), size=_TRIES):
-            clause = pool[index]._replace(targets=())
+            unscored = tuple(mark._replace(label=UNSCORED) for mark in pool[index].aspects)
+            clause = pool[index]._replace(aspects=unscored)
             if any(map(set(folded_words(clause.text)).issuperset, terms)):
                 continue
             left, right = (passage, clause) if generator.random() < 0.5 else (clause, passage)
@@ -40,31 +40,28 @@ def add_clauses(
         return passage
 
     return [
-        with_clause(one) if one.targets and generator.random() < share else one for one in passages
+        with_clause(one) if one.scored and generator.random() < share else one for one in passages
     ]
 
 
 def _short_passages_by_label(passages: Sequence[Passage]) -> dict[int, list[Passage]]:
     by_label: dict[int, list[Passage]] = defaultdict(list)
-    for passage in sorted(passages, key=lambda one: len(one.tags)):
-        for label in {target.label for target in passage.targets}:
+    for passage in sorted(passages, key=lambda one: one.words):
+        for label in {mark.label for mark in passage.scored}:
             by_label[label].append(passage)
     return {label: found[: (len(found) + 1) // 2] for label, found in by_label.items()}
 
 
 def _join(left: Passage, link: str, right: Passage) -> Passage | None:
     text = open_ended(left.text)
-    words = len(left.tags) - len(left.text[len(text) :].replace(" ", ""))  # A stop is a word.
-    tags = left.tags[:words] + bytes([OUTSIDE] * len(link.split()))
+    words = left.words - len(left.text[len(text) :].replace(" ", ""))  # A stop is a word.
+    shift = words + len(link.split())
     if (
-        any(tag != OUTSIDE for tag in left.tags[words:])
-        or len(tags) + len(right.tags) > MAX_PASSAGE_WORDS
+        any(mark.stop > words for mark in left.aspects)
+        or shift + right.words > MAX_PASSAGE_WORDS
         or not right.text[0].isalnum()
     ):
         return None
-    moved = (
-        Target(first + len(tags), stop + len(tags), label) for first, stop, label in right.targets
-    )
-    return Passage(
-        f"{text}{link} {mid_sentence(right.text)}", tags + right.tags, (*left.targets, *moved)
-    )
+    moved = (one._replace(first=one.first + shift, stop=one.stop + shift) for one in right.aspects)
+    joined = f"{text}{link} {mid_sentence(right.text)}"
+    return Passage(joined, shift + right.words, (*left.aspects, *moved))

@@ -12,14 +12,15 @@ from tqdm import tqdm
 
 from absa_tf.config import Config
 from absa_tf.errors import InputError
+from absa_tf.scoring.metrics import figures
 from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import bucket
 from absa_tf.training.choosing import best_epoch, has_stalled
 from absa_tf.training.devices import Workers
-from absa_tf.training.judging import Judge, figures, monitored_score
-from absa_tf.training.materials import Materials
+from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.optimizer import rate_scale
 from absa_tf.training.progress import Progress
+from absa_tf.training.scorer import Scorer, monitored_score
 from absa_tf.training.stepper import Stepper
 
 logger = logging.getLogger(__name__)
@@ -33,21 +34,21 @@ class Diverged(InputError):
 
 @dataclass(frozen=True)
 class Fitted:
-    judge: Judge
+    scorer: Scorer
     """Holds the model, with the weights of the best epoch."""
     history: list[dict[str, Any]]
     best: dict[str, Any]
-    refitted: Judge | None = None
+    refitted: Scorer | None = None
     """With `train.refit`, the model that has also learned from the dev set."""
 
     @property
-    def final(self) -> Judge:
-        return self.refitted or self.judge
+    def final(self) -> Scorer:
+        return self.refitted or self.scorer
 
 
 def fit(
     config: Config,
-    materials: Materials,
+    inputs: TrainingInputs,
     folder: Path,
     strategy: tf.distribute.Strategy,
     stop_after: int | None = None,
@@ -57,19 +58,19 @@ def fit(
     `stop_after` pauses after that epoch; the schedule still spans `config.train.epochs`. Of
     several workers, all read `folder` and only the chief writes it.
     """
-    stepper, judge, progress = _resume(config, materials, folder, strategy)
+    stepper, scorer, progress = _resume(config, inputs, folder, strategy)
     workers = Workers(strategy)
     last_epoch = min(stop_after or config.train.epochs, config.train.epochs)
 
     while len(progress.history) < last_epoch and not has_stalled(progress.history, config.train):
-        record = train_epoch(stepper, config, materials, progress)
+        record = train_epoch(stepper, config, inputs, progress)
         weights = stepper.results()
-        judge.adopt(weights)
-        dev = judge.score(materials.corpus.dev)
+        scorer.adopt(weights)
+        dev = scorer.score(inputs.corpus.dev)
         record["dev_score"] = workers.chiefs(monitored_score(dev, config.train.monitor))
         record |= {f"dev_{name}": value for name, value in figures(dev).items()}
-        if config.train.track_test and materials.corpus.test:
-            test = judge.score(materials.corpus.test)
+        if config.train.track_test and inputs.corpus.test:
+            test = scorer.score(inputs.corpus.test)
             record |= {f"test_{name}": value for name, value in figures(test).items()}
         progress.history.append(record)
         if best_epoch(progress.history, config.train) is record:
@@ -80,45 +81,43 @@ def fit(
         scores = ", ".join(f"{name} {value:.1%}" for name, value in figures(dev).items())
         logger.info("epoch %d: loss %.3f; dev %s", record["epoch"], record["loss"], scores)
 
-    judge.adopt(progress.best_weights)
-    return Fitted(judge, progress.history, best_epoch(progress.history, config.train))
+    scorer.adopt(progress.best_weights)
+    return Fitted(scorer, progress.history, best_epoch(progress.history, config.train))
 
 
 def fit_final(
-    config: Config, materials: Materials, folder: Path, strategy: tf.distribute.Strategy
+    config: Config, inputs: TrainingInputs, folder: Path, strategy: tf.distribute.Strategy
 ) -> Fitted:
     """`fit`; then, if `config` asks, train anew on train plus dev up to the epoch that it chose."""
-    fitted = fit(config, materials, folder, strategy)
+    fitted = fit(config, inputs, folder, strategy)
     if not config.train.refit:
         return fitted
-    corpus, folder, workers = materials.corpus, folder / _REFIT, Workers(strategy)
-    whole = materials.with_corpus(replace(corpus, train=corpus.train + corpus.dev, dev=[]))
-    stepper, judge, progress = _resume(config, whole, folder, strategy)
+    corpus, folder, workers = inputs.corpus, folder / _REFIT, Workers(strategy)
+    whole = inputs.with_corpus(replace(corpus, train=corpus.train + corpus.dev, dev=[]))
+    stepper, scorer, progress = _resume(config, whole, folder, strategy)
     while len(progress.history) < fitted.best["epoch"]:
         record = train_epoch(stepper, config, whole, progress)
         progress.history.append(record)
         if workers.is_chief:
             progress.save(folder, stepper.state())
         logger.info("refit on train plus dev, epoch %d: loss %.3f", record["epoch"], record["loss"])
-    judge.adopt(stepper.results())
-    return replace(fitted, refitted=judge)
+    scorer.adopt(stepper.results())
+    return replace(fitted, refitted=scorer)
 
 
 def train_epoch(
-    stepper: Stepper, config: Config, materials: Materials, progress: Progress
+    stepper: Stepper, config: Config, inputs: TrainingInputs, progress: Progress
 ) -> dict[str, Any]:
     """Run the epoch that follows `progress`, and return the start of its history entry."""
     done, options = len(progress.history), config.train
     generator = np.random.default_rng([config.seed, done])
-    passages = materials.passages(config)
+    passages = inputs.passages(config)
     if options.augment:
-        passages = add_clauses(passages, options.augment, generator)
+        passages = inputs.guided(config, add_clauses(passages, options.augment, generator))
     batches = bucket(passages, options.batch_size, generator)
     shares = (done + (np.arange(len(batches)) + 0.5) / len(batches)) / options.epochs
     scales = [rate_scale(share, options) for share in shares.tolist()]
-    steps = stepper.run(
-        batches, materials.teacher_attention(config, passages), progress.steps + 1, scales
-    )
+    steps = stepper.run(batches, generator, progress.steps + 1, scales)
 
     total = 0.0
     title = f"epoch {done + 1}/{options.epochs}"
@@ -135,10 +134,10 @@ def train_epoch(
 
 
 def _resume(
-    config: Config, materials: Materials, folder: Path, strategy: tf.distribute.Strategy
-) -> tuple[Stepper, Judge, Progress]:
-    start = materials.start(config)
-    stepper, judge = Stepper(start, config, strategy), Judge(start, config)
+    config: Config, inputs: TrainingInputs, folder: Path, strategy: tf.distribute.Strategy
+) -> tuple[Stepper, Scorer, Progress]:
+    start = inputs.start(config)
+    stepper, scorer = Stepper(start, config, strategy), Scorer(start, config)
     progress = Progress.restore(folder, stepper.state())
     if not Workers(strategy).agree(progress.history):
         raise InputError(
@@ -148,7 +147,7 @@ def _resume(
         )
     if progress.history:
         logger.info("Resuming after epoch %d.", len(progress.history))
-    return stepper, judge, progress
+    return stepper, scorer, progress
 
 
 def _write_summaries(record: dict[str, Any], folder: Path) -> None:

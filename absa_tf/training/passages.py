@@ -1,32 +1,17 @@
 """Training texts cut as inference cuts them, with their aspects as ranges of words."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import tensorflow as tf
 
 from absa_tf.config import ModelConfig
 from absa_tf.errors import InputError
-from absa_tf.models.spans import BEGIN, INSIDE, OUTSIDE
 from absa_tf.records import MAX_ASPECT_WORDS, Document, Example
+from absa_tf.tasks.passage import UNSCORED, Mark, Passage
 from absa_tf.text import Featurizer, flat, split_words
 
 _TEXTS_AT_ONCE = 2_000
-
-
-class Target(NamedTuple):
-    first: int
-    stop: int
-    label: int
-
-
-class Passage(NamedTuple):
-    text: str
-    tags: bytes
-    """A B/I/O tag for each word."""
-    targets: tuple[Target, ...]
 
 
 def example_passages(
@@ -47,13 +32,13 @@ def example_passages(
 
 def document_passages(documents: Sequence[Document], labels: Sequence[str]) -> list[Passage]:
     """Each document whole, with its label on an empty range."""
-    targets = {label: (Target(0, 0, index),) for index, label in enumerate(labels)}
+    targets = {label: (Mark(0, 0, index),) for index, label in enumerate(labels)}
     passages = []
     for at in range(0, len(documents), _TEXTS_AT_ONCE):
         some = documents[at : at + _TEXTS_AT_ONCE]
         counts = np.diff(split_words(tf.constant([one.text for one in some])).row_words)
         passages += [
-            Passage(one.text, bytes(int(count)), targets[one.label])
+            Passage(one.text, int(count), targets[one.label])
             for one, count in zip(some, counts, strict=True)
         ]
     return passages
@@ -76,23 +61,29 @@ def _cut(
             f"an aspect must have 1 to {MAX_ASPECT_WORDS} words: {'; '.join(unusable)}"
         )
 
-    targets: dict[tuple[int, int], list[Target]] = defaultdict(list)
-    if config.extract:
-        cores = windows.cores()
-        targets |= {window: [] for window in _rows(*windows.around(cores, cores + 1))}
-    tags = np.full(len(words.text), OUTSIDE, np.uint8)
+    marks: list[list[tuple[Mark, tuple]]] = [[] for _ in examples]
+    read = set(_rows(*windows.around(windows.cores(), windows.cores() + 1)) * config.extract)
     places = _rows(first, stop, *windows.around(first, stop))
-    for (_, aspect), (first_word, stop_word, begin, end) in zip(marked, places, strict=True):
-        tags[first_word:stop_word] = INSIDE
-        tags[first_word] = BEGIN
+    for (row, aspect), place in zip(marked, places, strict=True):
+        label = labels.index(str(aspect.polarity)) if aspect.is_scored else UNSCORED
+        marks[row].append((Mark(*place[:2], label), place[2:]))
         if aspect.is_scored:
-            label = labels.index(str(aspect.polarity))
-            targets[begin, end].append(Target(first_word - begin, stop_word - begin, label))
+            read.add(place[2:])
 
     rows, starts, ends = (each.numpy() for each in (words.row, *words.offsets()))
-    for (begin, end), own in sorted(targets.items()):
+    for begin, end in sorted(read):
+        # An aspect in a margin is still one, but its polarity is learned in its own passage.
+        aspects = tuple(
+            Mark(
+                max(mark.first, begin) - begin,
+                min(mark.stop, end) - begin,
+                mark.label if window == (begin, end) else UNSCORED,
+            )
+            for mark, window in marks[rows[begin]]
+            if mark.first < end and mark.stop > begin
+        )
         text = examples[rows[begin]].text[starts[begin] : ends[end - 1]]
-        yield Passage(text, tags[begin:end].tobytes(), tuple(own))
+        yield Passage(text, end - begin, aspects)
 
 
 def _rows(*columns: tf.Tensor) -> list[tuple]:

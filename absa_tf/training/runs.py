@@ -15,8 +15,8 @@ from absa_tf.runs.identity import Identity, changed_parts, training_identity
 from absa_tf.runs.prerequisites import check_prerequisites
 from absa_tf.runs.saving import save_run
 from absa_tf.training.devices import Workers, default_strategy
+from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import LOGS, Fitted, fit_final
-from absa_tf.training.materials import Materials
 from absa_tf.training.progress import CHECKPOINT
 
 _IDENTITY = "identity.json"
@@ -52,10 +52,10 @@ def pretrain(
 
 
 def finish(
-    fitted: Fitted, config: Config, materials: Materials, logs: Path, out: Path
+    fitted: Fitted, config: Config, inputs: TrainingInputs, logs: Path, out: Path
 ) -> dict[str, Any]:
     """Calibrate on dev, only then score the test set, and write the run."""
-    metrics = _assess(fitted, materials)
+    metrics = _assess(fitted, inputs)
     with staged(out) as draft:
         save_run(draft, fitted.final.model, fitted.final.featurizer, config, metrics)
         if logs.is_dir():
@@ -63,14 +63,15 @@ def finish(
     return metrics
 
 
-def _assess(fitted: Fitted, materials: Materials) -> dict[str, Any]:
-    judge, corpus = fitted.judge, materials.corpus
+def _assess(fitted: Fitted, inputs: TrainingInputs) -> dict[str, Any]:
+    scorer, corpus = fitted.scorer, inputs.corpus
     metrics: dict[str, Any] = {"best_epoch": fitted.best["epoch"]}
-    if not materials.has_documents:
-        metrics["temperature"] = judge.calibrate(corpus.dev)
-        # A refitted model has seen the dev set, so it takes the temperature of one that has not.
-        fitted.final.model.temperature.assign(metrics["temperature"])
-    metrics["dev"] = judge.score(corpus.dev)
+    if not inputs.has_documents:
+        temperatures = scorer.calibrate(corpus.dev)
+        metrics |= temperatures
+        # A refitted model has seen the dev set, so it takes the temperatures of one that has not.
+        fitted.final.adopt(temperatures)
+    metrics["dev"] = scorer.score(corpus.dev)
     if corpus.test:
         metrics["test"] = fitted.final.score(corpus.test)
     if fitted.refitted:
@@ -92,10 +93,10 @@ def _run(
 ) -> dict[str, Any]:
     run_folder.check_free(out, overwrite)
     strategy = strategy or default_strategy()
-    workers, materials = Workers(strategy), Materials(corpus)
+    workers, inputs = Workers(strategy), TrainingInputs(corpus)
     folder = run_folder.unfinished_folder(out)
     identity = training_identity(config, corpus)
-    materials.start(config)  # A missing encoder or vector file must leave nothing behind.
+    inputs.start(config)  # A missing encoder or vector file must leave nothing behind.
     with workers.watched():
         is_started = _is_started(folder, identity, overwrite)
         if not workers.agree(identity):
@@ -105,12 +106,12 @@ def _run(
                 draft.mkdir()
                 write_json(draft / _IDENTITY, identity)
         workers.wait()  # No worker may read a checkpoint that the chief is about to discard.
-        fitted = fit_final(config, materials, folder, strategy)
+        fitted = fit_final(config, inputs, folder, strategy)
         if workers.is_chief:
-            metrics = finish(fitted, config, materials, folder / LOGS, out)
+            metrics = finish(fitted, config, inputs, folder / LOGS, out)
             shutil.rmtree(folder)
         else:
-            metrics = _assess(fitted, materials)
+            metrics = _assess(fitted, inputs)
         workers.wait()  # A worker that left early would look lost.
     return metrics
 

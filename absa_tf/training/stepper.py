@@ -1,6 +1,6 @@
 """One update of a model's weights, on any number of replicas."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,18 +9,24 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.python.framework.ops import gradient_registry
 
-from absa_tf.config import Config
+from absa_tf.config import Config, TrainConfig
 from absa_tf.encoders.weights import named_weights
-from absa_tf.text import Features
-from absa_tf.training.batches import Batch, Pipeline
-from absa_tf.training.materials import Start
-from absa_tf.training.objectives import Objective
+from absa_tf.tasks.passage import Batch
+from absa_tf.training.batches import Pipeline
+from absa_tf.training.inputs import Start
 from absa_tf.training.optimizer import Optimizer
+
+
+def total_loss(model: Any, shard: tuple, options: TrainConfig) -> tf.Tensor:
+    features, targets = shard
+    encoded = model.encode(features, training=True)
+    pairs = zip(model.tasks, targets, strict=True)
+    return tf.add_n([task.loss(encoded, own, options) for task, own in pairs])
 
 
 class Stepper:
     def __init__(self, start: Start, config: Config, strategy: tf.distribute.Strategy) -> None:
-        self._strategy = strategy
+        self._strategy, self._options = strategy, config.train
         outer_policy = keras.config.dtype_policy()
         keras.config.set_dtype_policy(config.train.precision)
         try:
@@ -33,8 +39,7 @@ class Stepper:
             keras.config.set_dtype_policy(outer_policy)
         learned = {id(weight) for weight in self.model.weights}
         self._seeds = [one.value for one in self.model.variables if id(one) not in learned]
-        self._objective = Objective(self.model, config)
-        self._pipeline = Pipeline(start.featurizer, strategy)
+        self._pipeline = Pipeline(self.model.tasks, start.featurizer, strategy)
         self._step: Any = None
 
     def state(self) -> dict[str, tf.Variable]:
@@ -49,12 +54,12 @@ class Stepper:
     def run(
         self,
         batches: Sequence[Batch],
-        attention: Mapping[str, np.ndarray],
+        generator: np.random.Generator,
         first_step: int,
         rate_scales: Sequence[float],
     ) -> Iterator[float]:
         """Take a step on each batch, yielding its loss, or NaN if its gradient is not finite."""
-        dataset = self._pipeline.dataset(batches, attention)
+        dataset = self._pipeline.dataset(batches, generator)
         if self._step is None:
             signature = [dataset.element_spec, tf.TensorSpec([]), tf.TensorSpec([])]
             self._step = tf.function(self._distributed_step, signature, autograph=False)
@@ -69,11 +74,11 @@ class Stepper:
         return self._strategy.reduce("SUM", losses, axis=None)
 
     @tf.autograph.experimental.do_not_convert
-    def _replica_step(self, batch: Features, step: tf.Tensor, scale: tf.Tensor) -> tf.Tensor:
+    def _replica_step(self, shard: tuple, step: tf.Tensor, scale: tf.Tensor) -> tf.Tensor:
         weights = list(self.optimizer.weights.values())
         with self._own_noise(), tf.GradientTape(watch_accessed_variables=False) as tape:
             tape.watch(weights)
-            loss = self._objective(batch)
+            loss = total_loss(self.model, shard, self._options)
         gradients = tape.gradient(loss, weights, unconnected_gradients="zero")
         norm = self.optimizer.apply(gradients, step, scale)
         return tf.where(tf.math.is_finite(norm), loss, np.nan)

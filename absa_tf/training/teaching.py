@@ -6,8 +6,8 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.models import Teacher
+from absa_tf.tasks.passage import Passage
 from absa_tf.text import Featurizer
-from absa_tf.training.passages import Passage
 
 _WORDS_AT_ONCE = 4_096
 
@@ -21,22 +21,24 @@ class TeacherReader:
             autograph=False,
         )
 
-    def attention(self, passages: Sequence[Passage]) -> dict[str, np.ndarray]:
-        """A weight for each word, by text."""
-        return {
-            passages[index].text: row[: len(passages[index].tags)]
-            for index, row in self._rows(passages, "attention")
-        }
+    def guided(self, passages: Sequence[Passage]) -> list[Passage]:
+        """The passages, with the teacher's attention on those that lack it."""
+        bare = [one for one in passages if not one.guidance]
+        rows = {bare[index].text: row for index, row in self._rows(bare, "attention")}
+        return [
+            one._replace(guidance=one.guidance or tuple(rows[one.text][: one.words].tolist()))
+            for one in passages
+        ]
 
     def logits(self, passages: Sequence[Passage]) -> np.ndarray:
         rows = dict(self._rows(passages, "logits"))
         return np.array([rows[index] for index in range(len(passages))])
 
     def _rows(self, passages: Sequence[Passage], output: str) -> Iterator[tuple[int, np.ndarray]]:
-        order = sorted(range(len(passages)), key=lambda index: -len(passages[index].tags))
+        order = sorted(range(len(passages)), key=lambda index: -passages[index].words)
         at = 0
         while at < len(order):
-            batch = order[at : at + max(_WORDS_AT_ONCE // len(passages[order[at]].tags), 1)]
+            batch = order[at : at + max(_WORDS_AT_ONCE // passages[order[at]].words, 1)]
             outputs = self._read([passages[index].text for index in batch])
             yield from zip(batch, outputs[output].numpy(), strict=True)
             at += len(batch)

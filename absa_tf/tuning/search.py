@@ -13,8 +13,8 @@ from absa_tf.data.corpus import Corpus
 from absa_tf.data.files import read_json, staged
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
+from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import LOGS, Diverged, fit_final
-from absa_tf.training.materials import Materials
 from absa_tf.training.runs import finish
 from absa_tf.tuning.cluster import cluster_name, served
 from absa_tf.tuning.oracles import make_oracle
@@ -39,12 +39,12 @@ def search(
 ) -> Found | None:
     """Run or resume `plan`. A cluster's workers return nothing: its chief writes the result."""
     name = cluster_name()
-    materials = Materials(replace(corpus, test=[]))
-    materials.start(plan.config)  # A missing encoder or vector file must leave nothing behind.
+    inputs = TrainingInputs(replace(corpus, test=[]))
+    inputs.start(plan.config)  # A missing encoder or vector file must leave nothing behind.
     oracle = make_oracle(plan)
     if name and "chief" not in name:
         try:
-            _work(OracleClient(oracle), name, plan, materials, strategy)
+            _work(OracleClient(oracle), name, plan, inputs, strategy)
         except grpc.RpcError:
             raise ConnectionError("lost the chief; start it, then this worker, again") from None
         return None
@@ -55,16 +55,16 @@ def search(
         logger.info("Resuming after %d finished trials.", finished)
     if name:
         with served(oracle):
-            return _conclude(plan, corpus, materials, strategy)
-    run_trials(oracle, "local", plan, materials, strategy)
-    return _conclude(plan, corpus, materials, strategy)
+            return _conclude(plan, corpus, inputs, strategy)
+    run_trials(oracle, "local", plan, inputs, strategy)
+    return _conclude(plan, corpus, inputs, strategy)
 
 
 def _work(
     client: OracleClient,
     name: str,
     plan: Plan,
-    materials: Materials,
+    inputs: TrainingInputs,
     strategy: tf.distribute.Strategy,
 ) -> None:
     if len(read_outcomes(plan)) >= plan.trials and (plan.out / BEST_RUN).exists():
@@ -72,13 +72,13 @@ def _work(
         return
     logger.info("Waiting for the chief.")
     client.get_space()  # It answers once it has claimed the folder.
-    if not plan.is_started(materials.corpus):
+    if not plan.is_started(inputs.corpus):
         raise InputError(f"{plan.out} is not the chief's --out; put that on a shared file system")
-    run_trials(client, name, plan, materials, strategy)
+    run_trials(client, name, plan, inputs, strategy)
 
 
 def _conclude(
-    plan: Plan, corpus: Corpus, materials: Materials, strategy: tf.distribute.Strategy
+    plan: Plan, corpus: Corpus, inputs: TrainingInputs, strategy: tf.distribute.Strategy
 ) -> Found:
     outcomes = read_outcomes(plan)
     if len(outcomes) < plan.trials:
@@ -92,11 +92,11 @@ def _conclude(
         folder = plan.checkpoints(config)
         try:
             # The trial's epochs come from its checkpoint, unless Hyperband left it paused.
-            fitted = fit_final(config, materials, folder, strategy)
+            fitted = fit_final(config, inputs, folder, strategy)
         except Diverged as error:
             replace(best, scores=[], epochs=[], error=cause(error)).save(plan)
-            return _conclude(plan, corpus, materials, strategy)
-        finish(fitted, config, materials.with_corpus(corpus), folder / LOGS, run)
+            return _conclude(plan, corpus, inputs, strategy)
+        finish(fitted, config, inputs.with_corpus(corpus), folder / LOGS, run)
     with staged(plan.out / BEST_CONFIG) as draft:
         draft.write_text(dump_config(config), encoding="utf-8")
     plot_trials(plan.space, outcomes, best, plan.out / PLOT)

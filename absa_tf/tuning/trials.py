@@ -11,8 +11,8 @@ import tensorflow as tf
 
 from absa_tf.config import Config, override
 from absa_tf.training.choosing import best_epoch
+from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import Diverged, fit
-from absa_tf.training.materials import Materials
 from absa_tf.tuning.oracles import OBJECTIVE, epoch_limit, trial_settings
 from absa_tf.tuning.outcomes import Outcome, best_outcome, read_outcomes, write_trials
 from absa_tf.tuning.plan import Plan
@@ -22,7 +22,7 @@ POLL_SECONDS = 0.5
 
 
 def run_trials(
-    oracle: Any, name: str, plan: Plan, materials: Materials, strategy: tf.distribute.Strategy
+    oracle: Any, name: str, plan: Plan, inputs: TrainingInputs, strategy: tf.distribute.Strategy
 ) -> None:
     """Work as `name` until the oracle, here or on a chief, has no more trials."""
     while (trial := oracle.create_trial(name)).status != "STOPPED":
@@ -34,7 +34,7 @@ def run_trials(
         outcome = next((one for one in read_outcomes(plan) if one.number == number), None)
         if outcome is None:
             settings = trial_settings(trial, plan)
-            outcome = _run_trial(number, settings, epoch_limit(trial), plan, materials, strategy)
+            outcome = _run_trial(number, settings, epoch_limit(trial), plan, inputs, strategy)
             outcome.save(plan)
             logger.info("Trial %d: %s", number, outcome.describe())
             _release_models()
@@ -72,7 +72,7 @@ def _run_trial(
     settings: dict[str, Any],
     limit: int | None,
     plan: Plan,
-    materials: Materials,
+    inputs: TrainingInputs,
     strategy: tf.distribute.Strategy,
 ) -> Outcome:
     config = override(plan.config, settings)
@@ -81,7 +81,7 @@ def _run_trial(
     logger.info("Trial %d, up to epoch %d: %s", number, limit, named)
     try:
         histories = [
-            fit(one, materials, plan.checkpoints(one), strategy, limit).history[:limit]
+            fit(one, inputs, plan.checkpoints(one), strategy, limit).history[:limit]
             for one in seeded(config, plan.seeds)
         ]
     except Diverged as error:

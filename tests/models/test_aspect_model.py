@@ -8,10 +8,11 @@ from absa_tf.config import load_config
 from absa_tf.data.corpus import load_examples
 from absa_tf.inference.predictor import Predictor
 from absa_tf.models import AspectModel
-from absa_tf.models.spans import decode_tags
+from absa_tf.tasks.passage import Mark
+from absa_tf.tasks.tagging import decode_tags, tags_of
 from absa_tf.training.batches import Pipeline
-from absa_tf.training.materials import Materials
-from absa_tf.training.objectives import Objective
+from absa_tf.training.inputs import TrainingInputs
+from absa_tf.training.stepper import total_loss
 
 
 def decoded(tags, count):
@@ -22,6 +23,11 @@ def decoded(tags, count):
 
 def test_tags_become_spans():
     assert decoded("BIOIIBBIII", 9) == [(0, 2), (3, 5), (5, 6), (6, 9)]
+
+
+def test_of_overlapping_aspects_the_tagger_learns_the_longest():
+    tags = tags_of([Mark(1, 4), Mark(2, 3), Mark(3, 5), Mark(5, 6)], 7)
+    assert "".join("OBI"[one.tag] for one in tags) == "OBIIOBO"
 
 
 @given(st.text("OBI", min_size=1, max_size=12), st.integers(0, 12))
@@ -51,13 +57,13 @@ def test_iacapsnet_with_the_papers_sizes_has_about_the_papers_parameter_count():
 )
 def test_every_weight_of_each_combination_gets_a_gradient(tiny_config, name, overrides):
     config = tiny_config(name, overrides)
-    materials = Materials(load_examples(config.data))
-    start, passages = materials.start(config), materials.passages(config)[:30]
+    inputs = TrainingInputs(load_examples(config.data))
+    start, passages = inputs.start(config), inputs.passages(config)[:30]
     model = start.new_model(config)
-    pipeline = Pipeline(start.featurizer, tf.distribute.get_strategy())
-    batch = next(iter(pipeline.dataset([passages], materials.teacher_attention(config, passages))))
+    pipeline = Pipeline(model.tasks, start.featurizer, tf.distribute.get_strategy())
+    batch = next(iter(pipeline.dataset([passages], np.random.default_rng(0))))
     with tf.GradientTape() as tape:
-        loss = Objective(model, config)(batch)
+        loss = total_loss(model, batch, config.train)
     weights = model.trainable_weights
     for weight, gradient in zip(weights, tape.gradient(loss, weights), strict=True):
         assert 0 < tf.norm(tf.convert_to_tensor(gradient)) < np.inf, weight.path

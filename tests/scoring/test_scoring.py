@@ -6,6 +6,7 @@ from sklearn import metrics as reference
 from absa_tf import AspectPrediction, Prediction, scoring
 from absa_tf.data import find_term
 from absa_tf.records import Aspect, Example
+from absa_tf.tasks import Extraction, Polarity
 
 LABELS = ["negative", "neutral", "positive"]
 
@@ -13,7 +14,7 @@ LABELS = ["negative", "neutral", "positive"]
 class RuleModel:
     """Finds "food" and "wine", and judges by `rule(text, start)`."""
 
-    labels, extracts = LABELS, True
+    labels, extracts, tasks = LABELS, True, [Polarity, Extraction]
 
     def __init__(self, rule):
         self.rule = rule

@@ -7,9 +7,10 @@ from absa_tf.config import DataConfig, load_config
 from absa_tf.data.corpus import load_examples
 from absa_tf.data.word_pattern import WORD
 from absa_tf.records import Aspect, Example
+from absa_tf.tasks.passage import Mark, Passage
 from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import bucket
-from absa_tf.training.passages import Passage, Target, example_passages
+from absa_tf.training.passages import example_passages
 
 EXTRACTING, PLAIN = load_config("encoder-small").model, load_config("base-asc").model
 LABELS = ["negative", "neutral", "positive"]
@@ -23,9 +24,9 @@ def sample():
 def test_conflicts_and_sentences_without_aspects_teach_only_extraction():
     aspects = (Aspect("red wine", 8, 16, "positive"), Aspect("soup", 28, 32, "conflict"))
     examples = [Example("😀 Great red wine. We sat. A soup", aspects)]
-    first = Passage("😀 Great red wine.", bytes([0, 0, 1, 2, 0]), (Target(2, 4, 2),))
+    first = Passage("😀 Great red wine.", 5, (Mark(2, 4, 2),))
     assert example_passages(examples, LABELS, PLAIN) == [first]
-    others = [Passage("We sat.", bytes(3), ()), Passage("A soup", bytes([0, 1]), ())]
+    others = [Passage("We sat.", 3), Passage("A soup", 2, (Mark(1, 2),))]
     assert example_passages(examples, LABELS, EXTRACTING) == [first, *others]
 
 
@@ -39,12 +40,10 @@ def test_an_aspect_with_no_word_is_refused():
 def test_joined_sentences_keep_every_aspect_on_its_words(sample):
     def aspects(passages):
         found = []
-        for text, tags, targets in passages:
-            words = regex.findall(WORD, text.lower())
-            assert len(words) == len(tags)
-            found += [
-                (words[first:stop], tags[first:stop], label) for first, stop, label in targets
-            ]
+        for passage in passages:
+            words = regex.findall(WORD, passage.text.lower())
+            assert len(words) == passage.words
+            found += [(words[one.first : one.stop], one.label) for one in passage.scored]
         return sorted(found)
 
     joined = add_clauses(sample, 0.5, np.random.default_rng(0))
@@ -53,14 +52,14 @@ def test_joined_sentences_keep_every_aspect_on_its_words(sample):
 
 def test_every_polarity_is_as_likely_to_get_a_contrast_about_another_aspect():
     def passage(term, opinion, label):
-        return Passage(f"{term} {opinion}", bytes([1, 0]), (Target(0, 1, label),))
+        return Passage(f"{term} {opinion}", 2, (Mark(0, 1, label),))
 
     terms = ["soup", "tea", "jam", "ham", "pie"]
     lopsided = [passage(term, "good", 1) for term in terms * 1900]
     lopsided += [passage(term, "bad", 0) for term in terms * 100]
     joined = add_clauses(lopsided, 0.5, np.random.default_rng(0))
     for label, opinion in enumerate(["bad", "good"]):
-        texts = [one.text for one in joined if one.targets[0].label == label]
+        texts = [one.text for one in joined if one.scored[0].label == label]
         assert np.mean(["," not in text for text in texts]) == pytest.approx(0.5, abs=0.06)
         assert all(text.count(opinion) == 1 for text in texts)
     assert all(one.text.count(term) < 2 for one in joined for term in terms)
@@ -69,5 +68,5 @@ def test_every_polarity_is_as_likely_to_get_a_contrast_about_another_aspect():
 def test_buckets_hold_every_passage_once_with_little_padding(sample):
     batches = bucket(sample, 16, np.random.default_rng(0))
     assert sorted(passage for batch in batches for passage in batch) == sorted(sample)
-    padded = sum(len(batch) * max(len(passage.tags) for passage in batch) for batch in batches)
-    assert padded < 1.15 * sum(len(passage.tags) for passage in sample)
+    padded = sum(len(batch) * max(passage.words for passage in batch) for batch in batches)
+    assert padded < 1.15 * sum(passage.words for passage in sample)

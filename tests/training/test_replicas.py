@@ -65,19 +65,19 @@ def test_each_replica_drops_its_own_units_in_mixed_precision(findings):
 
 def awkward_batches(passages):
     """Unequal aspect counts, a replica with no aspect where there is such a text, and one text."""
-    few, *_, many = sorted(passages, key=lambda passage: len(passage.targets))
-    others = [one for one in passages if len(one.targets) == 1]
-    assert len(many.targets) > 1
+    few, *_, many = sorted(passages, key=lambda passage: len(passage.scored))
+    others = [one for one in passages if len(one.scored) == 1]
+    assert len(many.scored) > 1
     return [[many, *others[:4]], [many, few], [others[4]]]
 
 
-def compare(config, materials, strategies):
+def compare(config, inputs, strategies):
     from absa_tf.training.stepper import Stepper
 
-    passages = materials.passages(config)
-    batches, attention = awkward_batches(passages), materials.teacher_attention(config, passages)
-    steppers = [Stepper(materials.start(config), config, one) for one in strategies]
-    runs = [one.run(batches, attention, 1, [1.0] * len(batches)) for one in steppers]
+    passages = inputs.passages(config)
+    batches = awkward_batches(passages)
+    steppers = [Stepper(inputs.start(config), config, one) for one in strategies]
+    runs = [one.run(batches, np.random.default_rng(0), 1, [1.0] * len(batches)) for one in steppers]
     for _ in batches:
         losses = [next(run) for run in runs]
         # The momentum is the update itself, without the rounding of adding it to a weight.
@@ -107,17 +107,17 @@ def copies_agree(stepper):
     return all(np.array_equal(*variable.values) for variable in stepper.state().values())
 
 
-def compare_noise(config, materials, strategy):
+def compare_noise(config, inputs, strategy):
     from absa_tf.training.stepper import Stepper
 
-    passage = materials.passages(config)[0]
-    stepper = Stepper(materials.start(config), config, strategy)
+    passage = inputs.passages(config)[0]
+    stepper = Stepper(inputs.start(config), config, strategy)
     start = {name: variable.numpy() for name, variable in stepper.state().items()}
     losses = {}
     for name, batch in (("once", [passage]), ("twice", [passage, passage])):
         for path, variable in stepper.state().items():
             variable.assign(start[path])
-        [losses[name]] = stepper.run([batch], {}, 1, [1.0])
+        [losses[name]] = stepper.run([batch], np.random.default_rng(0), 1, [1.0])
     return losses | {"copies_agree": copies_agree(stepper)}
 
 
@@ -129,7 +129,7 @@ def main():
 
     from absa_tf.data.corpus import load_documents, load_examples
     from absa_tf.training.devices import default_strategy
-    from absa_tf.training.materials import Materials
+    from absa_tf.training.inputs import TrainingInputs
 
     two = default_strategy(cpu_replicas=2)
     assert two.num_replicas_in_sync == 2
@@ -137,11 +137,11 @@ def main():
     for case, settings in json.load(sys.stdin).items():
         config = override(Config(), settings)
         load = load_documents if Path(config.data.train[0]).stem == "documents" else load_examples
-        materials = Materials(load(config.data))
+        inputs = TrainingInputs(load(config.data))
         if case == "dropout":
-            found[case] = compare_noise(config, materials, two)
+            found[case] = compare_noise(config, inputs, two)
         else:
-            found[case] = list(compare(config, materials, [tf.distribute.get_strategy(), two]))
+            found[case] = list(compare(config, inputs, [tf.distribute.get_strategy(), two]))
     json.dump(found, sys.stdout)
 
 

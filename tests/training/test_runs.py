@@ -15,7 +15,7 @@ from absa_tf.encoders.weights import weight_values
 from absa_tf.runs.saving import load_run
 from absa_tf.scoring import evaluate
 from absa_tf.training import loop
-from absa_tf.training.materials import Materials
+from absa_tf.training.inputs import TrainingInputs
 from tests import tiny
 
 
@@ -33,9 +33,9 @@ def test_an_interrupted_run_resumes_to_the_result_of_the_same_seed(
         [],
     )
 
-    def dying_once(stepper, config, materials, progress):
+    def dying_once(stepper, config, inputs, progress):
         trained.append(len(progress.history) + 1)
-        record = plain_epoch(stepper, config, materials, progress)
+        record = plain_epoch(stepper, config, inputs, progress)
         if trained == [1, 2]:
             raise KeyboardInterrupt
         return record
@@ -67,11 +67,11 @@ def test_a_refit_learns_dev_for_the_chosen_epochs_and_resumes(
     corpus, plain = load_examples(config.data), metrics_of(tiny_run("base-asc"))
     corpus, plain_epoch, seen = replace(corpus, test=corpus.dev), loop.train_epoch, []
 
-    def dying_once(stepper, config, materials, progress):
-        seen.append(len(materials.corpus.train))
+    def dying_once(stepper, config, inputs, progress):
+        seen.append(len(inputs.corpus.train))
         if len(seen) == len(plain["history"]) + plain["best_epoch"]:
             raise KeyboardInterrupt
-        return plain_epoch(stepper, config, materials, progress)
+        return plain_epoch(stepper, config, inputs, progress)
 
     monkeypatch.setattr(loop, "train_epoch", dying_once)
     with pytest.raises(KeyboardInterrupt):
@@ -126,7 +126,7 @@ def test_init_keeps_what_was_learned_under_another_label_set(tiny_config, tiny_r
         "data.train": str(tiny.write_rows(tmp_path / "own.jsonl", rows)),
     }
     config = tiny_config(name, data)
-    start = Materials(load_examples(config.data)).start(config)
+    start = TrainingInputs(load_examples(config.data)).start(config)
     model, (earlier, featurizer) = start.new_model(config), load_run(tiny_run(name))
     before, after = weight_values(earlier), weight_values(model)
     changed = {path for path in before if not np.array_equal(before[path], after[path])}
@@ -153,7 +153,7 @@ def test_the_vocabulary_is_training_words_and_common_vectors_never_test_words(
     )
     data = {"vectors": str(tmp_path / "vectors.txt"), "common_words": 2, "test": str(test)}
     config = tiny_config("base-asc", {"data": data})
-    start = Materials(load_examples(config.data)).start(config)
+    start = TrainingInputs(load_examples(config.data)).start(config)
     words, embedding = start.featurizer.vocabulary.words, start.new_model(config).encoder.embedding
     assert {"zebra", "yak", "quokka"} & set(words) == {"zebra"}
     assert embedding.table.numpy()[words.index("service") + 1].tolist() == [9, 9]

@@ -38,7 +38,7 @@ class Formula:
     def __init__(self):
         self.calls, self.epochs, self.diverges = [], 0, lambda config: False
 
-    def __call__(self, config, materials, folder, strategy, stop_after):
+    def __call__(self, config, inputs, folder, strategy, stop_after):
         self.calls.append((config, stop_after))
         if self.diverges(config):
             raise Diverged("the loss became NaN; lower the rate")
@@ -158,7 +158,7 @@ def test_a_paused_winner_that_later_diverges_gives_way(make_plan, formula, monke
         if config == winner.config(plan):
             raise Diverged("the loss became NaN")
 
-    def finish(fitted, config, materials, logs, out):
+    def finish(fitted, config, inputs, logs, out):
         out.mkdir()
         (out / "metrics.json").write_text("{}")
 

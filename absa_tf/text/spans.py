@@ -1,10 +1,8 @@
-"""Aspects as ranges of words in a batch of passages, and as B/I/O tags."""
+"""Ranges of words in a batch of passages."""
 
 from typing import NamedTuple
 
 import tensorflow as tf
-
-OUTSIDE, BEGIN, INSIDE = TAGS = range(3)
 
 
 class Spans(NamedTuple):
@@ -13,6 +11,14 @@ class Spans(NamedTuple):
     passage: tf.Tensor
     first: tf.Tensor
     stop: tf.Tensor
+
+    @classmethod
+    def of(cls, columns: dict[str, tf.Tensor]) -> "Spans":
+        return cls(*(columns[name] for name in cls._fields))
+
+    def with_spare(self) -> "Spans":
+        """One more span, to be dropped again, spares a layer a batch with no rows."""
+        return Spans(*(tf.concat([one, [at]], 0) for one, at in zip(self, (0, 0, 1), strict=True)))
 
     def mask(self, width: tf.Tensor) -> tf.Tensor:
         """`(aspects, width)`, true at each aspect's words."""
@@ -25,15 +31,3 @@ class Spans(NamedTuple):
         column = self.first[:, None] + tf.range(tf.reduce_max(count))
         index = row[:, None] * tf.shape(vectors)[1] + tf.minimum(column, self.stop[:, None] - 1)
         return tf.gather(tf.reshape(vectors, [-1, vectors.shape[-1]]), index), count
-
-
-def decode_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
-    """The spans that `(passages, words, tags)` logits describe; any logits give valid spans."""
-    outside, begin, inside = tf.unstack(tf.cast(logits, tf.float32), len(TAGS), axis=-1)
-    # B and I together must outweigh O, so that doubt between them loses no aspect.
-    is_aspect = tf.exp(begin - outside) + tf.exp(inside - outside) > 1.0
-    is_aspect &= tf.range(tf.shape(logits)[1]) < word_count[:, None]
-    continues = is_aspect & tf.pad(is_aspect[:, :-1], [[0, 0], [1, 0]]) & (inside >= begin)
-    firsts = tf.cast(tf.where(is_aspect & ~continues), tf.int32)
-    lasts = tf.cast(tf.where(is_aspect & ~tf.pad(continues[:, 1:], [[0, 0], [0, 1]])), tf.int32)
-    return Spans(firsts[:, 0], firsts[:, 1], lasts[:, 1] + 1)

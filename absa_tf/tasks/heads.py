@@ -7,13 +7,13 @@ import tensorflow as tf
 
 from absa_tf import layers
 from absa_tf.config import ModelConfig
+from absa_tf.encoders.words import built
 from absa_tf.layers.masking import divide_by_sum, masked_mean, masked_softmax, weighted_sum
-from absa_tf.models.configured import built
 
 _BIASED_DISTANCES = 24
 
 
-class Reading(NamedTuple):
+class HeadInput(NamedTuple):
     """What a head is given, with a row for each aspect."""
 
     context: tf.Tensor
@@ -22,7 +22,7 @@ class Reading(NamedTuple):
     """True at the aspect's words in `context`."""
 
 
-class Verdict(NamedTuple):
+class HeadOutput(NamedTuple):
     """What a head gives, in float32."""
 
     logits: tf.Tensor
@@ -44,8 +44,8 @@ class Head(keras.layers.Layer):
             # A scalar moves little in a short fine-tuning, so it starts out favouring near words.
             table.embeddings.assign(-0.1 * tf.range(_BIASED_DISTANCES + 1.0)[:, None])
 
-    def distance_bias(self, reading: Reading) -> tf.Tensor | None:
-        return None if self.distance is None else self.distance(reading.aspect_mask)[..., 0]
+    def distance_bias(self, given: HeadInput) -> tf.Tensor | None:
+        return None if self.distance is None else self.distance(given.aspect_mask)[..., 0]
 
 
 class AttentionHead(Head):
@@ -69,22 +69,22 @@ class AttentionHead(Head):
         return {"classifier.kernel": 1, "classifier.bias": 0}
 
     def call(
-        self, reading: Reading, teacher_attention: tf.Tensor | None = None, training: bool = False
-    ) -> Verdict:
-        aspect = masked_mean(reading.context, reading.aspect_mask)
+        self, given: HeadInput, teacher_attention: tf.Tensor | None = None, training: bool = False
+    ) -> HeadOutput:
+        aspect = masked_mean(given.context, given.aspect_mask)
         attention = weights = self.attention(
-            reading.context,
+            given.context,
             aspect * self.query_scale,
-            mask=reading.mask,
-            bias=self.distance_bias(reading),
+            mask=given.mask,
+            bias=self.distance_bias(given),
         )
         if self.fusion is not None:
-            weights = self.fusion(attention, teacher_attention, mask=reading.mask)
-        summary = weighted_sum(reading.context, weights)
+            weights = self.fusion(attention, teacher_attention, mask=given.mask)
+        summary = weighted_sum(given.context, weights)
         if self.classify_aspect:
             summary = tf.concat([aspect, summary], -1)
         logits = self.classifier(self.dropout(summary, training=training))
-        return Verdict(logits, attention, weights)
+        return HeadOutput(logits, attention, weights)
 
 
 class CapsuleHead(Head):
@@ -117,11 +117,11 @@ class CapsuleHead(Head):
         return {"routing.kernel": 1, "routing.beta_u": 0, "routing.beta_a": 0}
 
     def call(
-        self, reading: Reading, aspect: tf.Tensor, aspect_count: tf.Tensor, training: bool = False
-    ) -> Verdict:
-        sides = (reading.context, aspect)
-        masks = (reading.mask, tf.sequence_mask(aspect_count, tf.shape(aspect)[1]))
-        bias = self.distance_bias(reading)
+        self, given: HeadInput, aspect: tf.Tensor, aspect_count: tf.Tensor, training: bool = False
+    ) -> HeadOutput:
+        sides = (given.context, aspect)
+        masks = (given.mask, tf.sequence_mask(aspect_count, tf.shape(aspect)[1]))
+        bias = self.distance_bias(given)
         if self.attention is not None:
             weights = self.attention(
                 *sides, context_mask=masks[0], aspect_mask=masks[1], context_bias=bias
@@ -130,7 +130,7 @@ class CapsuleHead(Head):
             # Even weights keep the routed mass on the scale that it has with attention.
             weights = [divide_by_sum(tf.cast(mask, tf.float32)) for mask in masks]
             if bias is not None:
-                weights[0] = masked_softmax(bias, reading.mask)
+                weights[0] = masked_softmax(bias, given.mask)
 
         # Each side has its own dropout noise for all of its words: drawing one a word is slow.
         capsules = [
@@ -144,7 +144,10 @@ class CapsuleHead(Head):
 
         # The paper's Figure 2: what each word of the sentence sent to the winning capsule.
         winner = tf.one_hot(tf.argmax(routed.logits, -1), routed.logits.shape[-1])
-        sent = routed.coupling[:, : tf.shape(reading.context)[1]] * winner[:, None]
-        return Verdict(
+        sent = routed.coupling[:, : tf.shape(given.context)[1]] * winner[:, None]
+        return HeadOutput(
             routed.logits, weights[0], divide_by_sum(tf.reduce_sum(sent, -1) + 1e-10 * weights[0])
         )
+
+
+HEADS = dict.fromkeys(["attention", "guided", "fused"], AttentionHead) | {"capsules": CapsuleHead}

@@ -1,18 +1,24 @@
 """The two encoders. Each reads a passage once, then gives word vectors for each of its aspects."""
 
-from typing import Any
+from typing import TypeVar
 
 import keras
 import tensorflow as tf
 
-from absa_tf.config import ModelConfig
+from absa_tf.config.schema import BiLSTMConfig, TransformerConfig
+from absa_tf.encoders import Sizes
 from absa_tf.encoders.packed_lstm import PackedBiLSTM
 from absa_tf.encoders.packed_transformer import PackedTransformer
 from absa_tf.encoders.word_embedding import WordEmbedding
 from absa_tf.layers import AspectPositionEmbedding
-from absa_tf.models.configured import Sizes, built
-from absa_tf.models.spans import Spans
-from absa_tf.text import Features
+from absa_tf.text import Features, Spans
+
+LayerT = TypeVar("LayerT", bound=keras.layers.Layer)
+
+
+def built(layer: LayerT, *shapes: tuple[int | None, ...]) -> LayerT:
+    layer.build(*shapes)
+    return layer
 
 
 class Encoder(keras.layers.Layer):
@@ -36,15 +42,15 @@ class Encoder(keras.layers.Layer):
 class BiLSTMEncoder(Encoder):
     """Word vectors and distances from the aspect, through a BiLSTM: one pass for each aspect."""
 
-    def __init__(self, config: ModelConfig, sizes: Sizes, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        units, position_dim = config.bilstm.units, config.bilstm.position_dim
+    def __init__(self, config: BiLSTMConfig, sizes: Sizes, reads_aspect: bool) -> None:
+        super().__init__()
+        units, position_dim = config.units, config.position_dim
         self.output_dim = 2 * units
-        self.embedding = WordEmbedding(config.bilstm, sizes)
+        self.embedding = WordEmbedding(config, sizes)
         self.position = built(AspectPositionEmbedding(position_dim), (None, None))
         self.lstm = PackedBiLSTM([self.embedding.dim, position_dim], units)
         self.aspect_lstm = None
-        if config.head == "capsules" and config.bilstm.aspect_encoder:
+        if reads_aspect and config.aspect_encoder:
             self.aspect_lstm = PackedBiLSTM([self.embedding.dim], units)
         self.built = True
 
@@ -70,10 +76,9 @@ class BiLSTMEncoder(Encoder):
 class TransformerEncoder(Encoder):
     """A pretrained transformer; a word's vector is the mean of its pieces' states."""
 
-    def __init__(self, config: ModelConfig, sizes: Sizes, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(self, options: TransformerConfig, sizes: Sizes) -> None:
+        super().__init__()
         self.output_dim = sizes["hidden_dim"]
-        options = config.transformer
         self.transformer = PackedTransformer(sizes, options.dropout, options.train_embeddings)
         self.built = True
 

@@ -1,7 +1,7 @@
 """What training starts from: data, vectors, pretrained weights and teacher, each loaded once."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -17,9 +17,10 @@ from absa_tf.models import AspectModel, Teacher
 from absa_tf.models.configured import Sizes
 from absa_tf.records import Document
 from absa_tf.runs.saving import load_run
+from absa_tf.tasks.passage import Passage
 from absa_tf.text import Featurizer
 from absa_tf.training.embeddings import Embeddings, make_embeddings
-from absa_tf.training.passages import Passage, document_passages, example_passages
+from absa_tf.training.passages import document_passages, example_passages
 from absa_tf.training.teaching import TeacherReader
 
 logger = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ class Start:
         return model
 
 
-class Materials:
+class TrainingInputs:
     """Serves any number of configs that use one corpus, as the trials of a search do."""
 
     def __init__(self, corpus: Corpus) -> None:
@@ -59,9 +60,9 @@ class Materials:
         self.has_documents = isinstance(corpus.train[0], Document)
         self._loaded: dict[tuple, Any] = {}
 
-    def with_corpus(self, corpus: Corpus) -> "Materials":
+    def with_corpus(self, corpus: Corpus) -> "TrainingInputs":
         """For other texts with the same labels. The encoder and teacher are not loaded again."""
-        other = Materials(corpus)
+        other = TrainingInputs(corpus)
         shared = ("encoder", "teacher")
         other._loaded = {key: one for key, one in self._loaded.items() if key[0] in shared}
         return other
@@ -90,19 +91,13 @@ class Materials:
         train, labels, model = self.corpus.train, self.corpus.labels, config.model
         if self.has_documents:
             return self._once(("documents",), lambda: document_passages(train, labels))
-        key = ("passages", model.extract, model.split_sentences)
-        return self._once(key, lambda: example_passages(train, labels, model))
+        teacher = model.needs_teacher and config.data
+        key = ("passages", *model.task_names, model.split_sentences, teacher)
+        return self._once(key, lambda: self.guided(config, example_passages(train, labels, model)))
 
-    def teacher_attention(
-        self, config: Config, passages: Sequence[Passage]
-    ) -> dict[str, np.ndarray]:
-        """By text. The teacher is frozen, so only augmented passages are ever read again."""
-        if not config.model.needs_teacher:
-            return {}
-        teacher = self._teacher(config)
-        key = ("attention", config.data.teacher, config.model.extract, config.model.split_sentences)
-        known = self._once(key, lambda: teacher.attention(self.passages(config)))
-        return known | teacher.attention([one for one in passages if one.text not in known])
+    def guided(self, config: Config, passages: list[Passage]) -> list[Passage]:
+        """The teacher is frozen, so only augmented passages are ever read again."""
+        return self._teacher(config).guided(passages) if config.model.needs_teacher else passages
 
     def _teacher(self, config: Config) -> TeacherReader:
         def load() -> TeacherReader:
@@ -135,7 +130,7 @@ class Materials:
         weights: dict[str, Any] = {
             path: value
             for path, value in weight_values(model).items()
-            if path != "temperature" and not path.startswith("teacher.")
+            if "." in path and not path.startswith("teacher.")  # Nor the temperatures.
         }
         if model.labels != self.corpus.labels:
             logger.info("The run's labels were %s; shared ones keep their weights.", model.labels)

@@ -12,12 +12,13 @@ from absa_tf.encoders.weights import assign_weights
 from absa_tf.errors import InputError
 from absa_tf.inference.predictor import Predictor
 from absa_tf.models import Teacher
-from absa_tf.training.materials import Start
+from absa_tf.scoring.metrics import figures
+from absa_tf.training.inputs import Start
 from absa_tf.training.passages import document_passages
 from absa_tf.training.teaching import TeacherReader
 
 
-class Judge:
+class Scorer:
     """Its `model` is the one that is saved: no replica, precision or optimizer leaves a trace."""
 
     def __init__(self, start: Start, config: Config) -> None:
@@ -26,38 +27,29 @@ class Judge:
         reader = TeacherReader if isinstance(self.model, Teacher) else Predictor
         self._reader: Any = reader(self.model, start.featurizer)
 
-    def adopt(self, weights: Mapping[str, np.ndarray]) -> None:
+    def adopt(self, weights: Mapping[str, Any]) -> None:
         assign_weights(self.model, weights)
 
     def score(self, items: Sequence[Any]) -> dict[str, Any]:
         if isinstance(self._reader, Predictor):
             return scoring.evaluate(self._reader, items).metrics
         passages = document_passages(items, self.model.labels)
-        truth = np.array([passage.targets[0].label for passage in passages])
+        truth = np.array([passage.aspects[0].label for passage in passages])
         probabilities = softmax(self._reader.logits(passages), axis=1)
         return scoring.score_polarity(self.model.labels, truth, probabilities)
 
-    def calibrate(self, dev: Sequence[Any]) -> float:
-        """Fit the model's temperature on `dev`."""
-        self.model.temperature.assign(1.0)
-        plain = scoring.evaluate(self._reader, dev, extraction=False)
-        temperature = scoring.fit_temperature(plain.probabilities, plain.truth)
-        self.model.temperature.assign(temperature)
-        return temperature
-
-
-def figures(metrics: Mapping[str, Any]) -> dict[str, float]:
-    """The figures that `train.monitor` can name."""
-    found = {name: metrics[name] for name in ("accuracy", "macro_f1")}
-    return found | {
-        f"{name}_f1": metrics[name]["f1"]
-        for name in ("extraction", "end_to_end")
-        if name in metrics
-    }
+    def calibrate(self, dev: Sequence[Any]) -> dict[str, float]:
+        """Fit the tasks' temperatures on `dev`, and return them by attribute name."""
+        plain = scoring.Evaluation(self._reader, dev)
+        fitted = {
+            name: one for task in self.model.tasks for name, one in task.calibrate(plain).items()
+        }
+        self.adopt(fitted)
+        return fitted
 
 
 def monitored_score(metrics: Mapping[str, Any], monitor: Sequence[str]) -> float:
-    values = [value for name, value in figures(metrics).items() if name in monitor]
-    if not values:
-        raise InputError("train.monitor names only extraction figures; add accuracy or macro_f1")
+    known = figures(metrics)
+    if not (values := [value for name, value in known.items() if name in monitor]):
+        raise InputError(f"train.monitor names no figure of this model; add one of {list(known)}")
     return float(np.mean(values))

@@ -1,0 +1,21 @@
+"""A model's outputs, one task each."""
+
+from absa_tf.config import ModelConfig
+from absa_tf.errors import InputError
+from absa_tf.tasks.extraction import Extraction
+from absa_tf.tasks.polarity import Polarity
+from absa_tf.tasks.task import Encoded, Table, Task
+
+__all__ = ["TASKS", "Encoded", "Table", "Task", "tasks_for"]
+
+TASKS: dict[str, type[Task]] = {"polarity": Polarity, "extraction": Extraction}
+"""A program may add its own, and name it in the setting `model.extra_tasks`."""
+
+
+def tasks_for(settings: ModelConfig) -> list[type[Task]]:
+    if unknown := [name for name in settings.task_names if name not in TASKS]:
+        raise InputError(
+            f"there is no task {unknown[0]!r}; import the module that adds it to "
+            "absa_tf.tasks.TASKS before training or loading"
+        )
+    return [TASKS[name] for name in settings.task_names]

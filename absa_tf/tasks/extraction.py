@@ -1,0 +1,50 @@
+"""Finding the aspects, by tagging each word."""
+
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from absa_tf.config import TrainConfig
+from absa_tf.scoring import Evaluation
+from absa_tf.scoring.metrics import score_sets
+from absa_tf.tasks.passage import Batch
+from absa_tf.tasks.tagging import Tag, decode_tags, new_tagger, tagging_loss, tags_of
+from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task
+
+
+class Extraction(Task):
+    finds = ASPECT
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model)
+        model.tagger = new_tagger(model.encoder.output_dim)
+
+    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
+        return {"tags": Table([tags_of(one.aspects, one.words) for one in batch], Tag())}
+
+    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
+        return options.tag_weight * tagging_loss(self.model.tagger(encoded.words), targets["tags"])
+
+    def decode(self, encoded: Encoded, found: Found) -> None:
+        logits = self.model.tagger(encoded.words)
+        found[ASPECT] = decode_tags(logits, encoded.features["word_count"])._asdict()
+
+    @staticmethod
+    def score(evaluation: Evaluation) -> dict[str, Any]:
+        marked, found = (
+            {(row, *_place(one)): one for row, text in enumerate(texts) for one in text.aspects}
+            for texts in (evaluation.examples, evaluation.found)
+        )
+        true = {(span, one.polarity) for span, one in marked.items() if one.is_scored}
+        # A span with no usable polarity, such as a conflict, is neither right nor wrong end to end.
+        unscored = {span for span, one in marked.items() if not one.is_scored}
+        predicted = {(span, one.polarity) for span, one in found.items() if span not in unscored}
+        return {
+            "extraction": score_sets(marked.keys(), found.keys()),
+            "end_to_end": score_sets(true, predicted),
+        }
+
+
+def _place(aspect: Any) -> tuple[int, int]:
+    return aspect.start, aspect.end

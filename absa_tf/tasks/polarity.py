@@ -1,0 +1,95 @@
+"""The sentiment of each aspect, given or found, by one of the papers' heads."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from absa_tf.config import TrainConfig
+from absa_tf.layers import AttentionGuidance, SpreadLoss
+from absa_tf.scoring import Evaluation, fit_temperature, score_polarity
+from absa_tf.tasks.heads import HEADS, CapsuleHead, HeadInput, HeadOutput
+from absa_tf.tasks.passage import Batch, Mark
+from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task, cross_entropy
+from absa_tf.text import Spans, flat
+
+
+class _Guidance(NamedTuple):
+    word: int = 0
+    attention: float = 1.0
+
+
+class Polarity(Task):
+    def __init__(self, model: Any) -> None:
+        super().__init__(model)
+        head = HEADS[self.settings.head]
+        model.head = head(self.settings, model.encoder.output_dim, len(model.labels))
+        model.temperature = model.add_weight(
+            (), "ones", trainable=False, autocast=False, name="temperature"
+        )
+        transfer = self.settings.transfer
+        self._guidance = AttentionGuidance(transfer.normalization, transfer.decay)
+
+    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
+        guidance = [[_Guidance(*each) for each in enumerate(one.guidance)] for one in batch]
+        return {
+            "aspects": Table([one.scored for one in batch], Mark(0, 1, 0)),
+            "guidance": Table(guidance, _Guidance()),
+        }
+
+    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
+        aspects, guidance, settings = targets["aspects"], targets["guidance"], self.settings
+        spans, taught = Spans.of(aspects), None
+        if settings.needs_teacher:  # It is frozen, so its attention was worked out once.
+            places = tf.stack([guidance["passage"], guidance["word"]], 1)
+            taught = tf.scatter_nd(places, guidance["attention"], tf.shape(encoded.words)[:2])
+            taught = tf.gather(taught, spans.passage)
+        given, output = self._run_head(encoded, spans, taught)
+        if settings.head == "capsules" and settings.capsules.loss == "spread":
+            spread = SpreadLoss(settings.capsules.margin, reduction=None)
+            losses = spread(aspects["label"], tf.sigmoid(output.logits))
+        else:
+            losses = cross_entropy(aspects["label"], output.logits)
+        if settings.is_guided:
+            missed = self._guidance(output.attention, taught, given.aspect_mask, mask=given.mask)
+            losses += settings.transfer.guidance_weight * missed
+        return tf.reduce_sum(losses * aspects["weight"])
+
+    def decode(self, encoded: Encoded, found: Found) -> None:
+        spans, taught = Spans.of(found[ASPECT]), None
+        rows = tf.size(spans.first)
+        if self.settings.extract:
+            spans = spans.with_spare()
+        if self.settings.head == "fused":
+            features = encoded.features | {"word_ids": encoded.features["teacher_ids"]}
+            taught = tf.gather(self.model.teacher(features)["attention"], spans.passage)
+        _, output = self._run_head(encoded, spans, taught)
+        logits = tf.ensure_shape(output.logits[:rows], [None, len(self.model.labels)])
+        scores = tf.nn.softmax(logits / self.model.temperature)
+        found[ASPECT] |= {
+            "polarity": flat.take(tf.constant(self.model.labels), tf.argmax(scores, -1)),
+            "confidence": tf.reduce_max(scores, -1),
+            "scores": scores,
+            "weight": tf.ensure_shape(output.evidence[:rows], [None, None]),
+        }
+
+    def _run_head(
+        self, encoded: Encoded, spans: Spans, taught: tf.Tensor | None
+    ) -> tuple[HeadInput, HeadOutput]:
+        (features, words, training), encoder, head = encoded, self.model.encoder, self.model.head
+        width, count = tf.shape(words)[1], tf.gather(features["word_count"], spans.passage)
+        context = encoder.context(words, spans, count, training)
+        given = HeadInput(context, tf.sequence_mask(count, width), spans.mask(width))
+        if isinstance(head, CapsuleHead):
+            aspect = encoder.aspect(words, context, spans, training)
+            return given, head(given, *aspect, training=training)
+        return given, head(given, taught, training=training)
+
+    @staticmethod
+    def score(evaluation: Evaluation) -> dict[str, Any]:
+        is_mixed = np.array([len({one.polarity for one in row}) > 1 for row in evaluation.scored])
+        labels, truth = evaluation.model.labels, evaluation.truth
+        return score_polarity(labels, truth, evaluation.probabilities, is_mixed[evaluation.example])
+
+    def calibrate(self, dev: Evaluation) -> dict[str, float]:
+        return {"temperature": fit_temperature(dev.probabilities, dev.truth)}

@@ -1,0 +1,48 @@
+"""Spans as B/I/O tags, for the tasks that find them."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import keras
+import tensorflow as tf
+
+from absa_tf.encoders.words import built
+from absa_tf.tasks.task import Columns, cross_entropy
+from absa_tf.text import Spans
+
+OUTSIDE, BEGIN, INSIDE = TAGS = range(3)
+
+
+class Tag(NamedTuple):
+    word: int = 0
+    tag: int = OUTSIDE
+
+
+def new_tagger(dim: int) -> keras.layers.Layer:
+    return built(keras.layers.Dense(len(TAGS), dtype="float32"), (None, None, dim))
+
+
+def tags_of(spans: Iterable[Any], words: int) -> list[Tag]:
+    """A tag for each word. Tags cannot nest, so of overlapping spans the longest is kept."""
+    tags = [OUTSIDE] * words
+    for first, stop, *_ in sorted(spans, key=lambda span: span.first - span.stop):
+        if not any(tags[first:stop]):
+            tags[first:stop] = [BEGIN] + [INSIDE] * (stop - first - 1)
+    return [Tag(*each) for each in enumerate(tags)]
+
+
+def tagging_loss(logits: tf.Tensor, tags: Columns) -> tf.Tensor:
+    logits = tf.gather_nd(logits, tf.stack([tags["passage"], tags["word"]], 1))
+    return tf.reduce_sum(cross_entropy(tags["tag"], logits) * tags["weight"])
+
+
+def decode_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
+    """The spans that `(passages, words, tags)` logits describe; any logits give valid spans."""
+    outside, begin, inside = tf.unstack(tf.cast(logits, tf.float32), len(TAGS), axis=-1)
+    # B and I together must outweigh O, so that doubt between them loses no span.
+    is_span = tf.exp(begin - outside) + tf.exp(inside - outside) > 1.0
+    is_span &= tf.range(tf.shape(logits)[1]) < word_count[:, None]
+    continues = is_span & tf.pad(is_span[:, :-1], [[0, 0], [1, 0]]) & (inside >= begin)
+    firsts = tf.cast(tf.where(is_span & ~continues), tf.int32)
+    lasts = tf.cast(tf.where(is_span & ~tf.pad(continues[:, 1:], [[0, 0], [0, 1]])), tf.int32)
+    return Spans(firsts[:, 0], firsts[:, 1], lasts[:, 1] + 1)

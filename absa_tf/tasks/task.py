@@ -1,0 +1,73 @@
+"""What a task is: one output, with its layers, targets, loss, decoding and metrics."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+import numpy as np
+import tensorflow as tf
+
+from absa_tf.config import ModelConfig, TrainConfig
+from absa_tf.scoring import Evaluation
+from absa_tf.tasks.passage import Batch
+from absa_tf.text import Features
+
+ASPECT = "aspect"
+Columns: TypeAlias = dict[str, tf.Tensor]
+Found: TypeAlias = dict[str, Columns]
+"""By kind of span: the columns of `Spans`, and any others, which become outputs."""
+
+
+class Encoded(NamedTuple):
+    """A batch of passages after the one pass of the encoder."""
+
+    features: Features
+    words: tf.Tensor
+    """`(passages, words, dim)`."""
+    training: bool = False
+
+
+class Table(NamedTuple):
+    """A task's targets: for each passage of a batch, a list of named tuples of numbers.
+
+    The loss gets a column for each field, with `passage` and `weight`. The weights of the whole
+    batch sum to 1, so the replicas' losses add up to one replica's however the batch divides.
+    """
+
+    rows: Sequence[Sequence[Any]]
+    blank: Any
+    """A valid row, which weighs nothing and stands in where a replica has none."""
+
+
+class Task:
+    """The constructor puts the task's layers on `model` as attributes, so that they are saved."""
+
+    finds: ClassVar[str | None] = None
+    """The kind of span that `decode` adds. Without one, it also describes given aspects."""
+
+    def __init__(self, model: Any) -> None:
+        self.model = model
+        self.settings: ModelConfig = model.settings
+
+    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
+        raise NotImplementedError
+
+    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
+        """A replica's share of the batch's loss."""
+        raise NotImplementedError
+
+    def decode(self, encoded: Encoded, found: Found) -> None:
+        """Add a kind of span to `found`, or columns to the kinds that earlier tasks found."""
+        raise NotImplementedError
+
+    @staticmethod
+    def score(evaluation: Evaluation) -> dict[str, Any]:
+        """Entries of `evaluate`'s metrics. One that holds an `f1` is printed and logged."""
+        return {}
+
+    def calibrate(self, dev: Evaluation) -> dict[str, float]:
+        """New values for the model's temperatures, by attribute name."""
+        return {}
+
+
+def cross_entropy(labels: tf.Tensor, logits: tf.Tensor) -> tf.Tensor:
+    return -tf.reduce_sum(tf.one_hot(labels, logits.shape[-1]) * tf.nn.log_softmax(logits), -1)
