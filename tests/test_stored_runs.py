@@ -1,16 +1,64 @@
-"""Runs saved by earlier versions must open with the same answers. Never regenerate them."""
+"""What earlier versions stored must open, or resume, with the same answers. Never regenerate it."""
 
+import contextlib
+import csv
 import json
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import absa_tf
+from absa_tf import predict, train, tune
+from absa_tf.data.files import read_json
 from absa_tf.runs.run_folder import FORMAT_VERSION, run_config
 from absa_tf.runs.saving import load_run
+from absa_tf.serving.saved_model import SavedModel
 
 FIXTURES = Path(__file__).with_name("fixtures")
 ANSWERS = sorted(FIXTURES.glob("format-*/*.answers.json"))
+FIRST = FIXTURES / "format-1"
+AFTER_TRAINING = 5e-3  # An epoch magnifies the rounding of another CPU.
+
+BARE_KERAS = """
+import json, pathlib, sys
+import keras, numpy as np
+
+folder = pathlib.Path(sys.argv[1])
+import absa_tf.layers
+stored = json.loads((folder / "own-model.json").read_bytes())
+model = keras.saving.load_model(folder / "own-model.keras")
+outputs = model([np.array(stored["ids"]), np.array(stored["aspect_mask"])])
+np.testing.assert_allclose(outputs, stored["outputs"], atol=1e-4)
+
+import absa_tf.models
+for run in ("teacher", "atn-af", "iacapsnet", "encoder-bert"):
+    labels = json.loads((folder / run / "labels.json").read_bytes())
+    assert keras.saving.load_model(folder / run / "model.keras").labels == labels
+"""
+
+
+def assert_same_records(records, expected, tolerance=1e-4):
+    for record, stored in zip(records, expected, strict=True):
+        assert record | {"aspects": None} == stored | {"aspects": None}
+        for aspect, then in zip(record["aspects"], stored["aspects"], strict=True):
+            assert (aspect["start"], aspect["end"]) == (then["start"], then["end"])
+            assert aspect["scores"] == pytest.approx(then["scores"], abs=tolerance)
+
+
+def assert_same_answers(model, path, tolerance=1e-4):
+    stored = read_json(path)
+    predictions = model.predict([one["text"] for one in stored["predictions"]], stored["aspects"])
+    assert_same_records([one.to_dict() for one in predictions], stored["predictions"], tolerance)
+
+
+@pytest.fixture
+def unfinished(tmp_path, monkeypatch):
+    """Work in a copy of the folder in which the first release's commands were interrupted."""
+    monkeypatch.chdir(shutil.copytree(FIRST / "unfinished", tmp_path / "unfinished"))
 
 
 def test_the_current_format_has_fixtures():
@@ -19,14 +67,10 @@ def test_the_current_format_has_fixtures():
 
 @pytest.mark.parametrize("path", ANSWERS, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_a_stored_run_gives_its_stored_answers(path):
-    stored, run = json.loads(path.read_bytes()), path.with_name(path.name.split(".")[0])
+    run = path.with_name(path.name.split(".")[0])
     model = absa_tf.load(run)
     assert run_config(run).model == model.model.settings
-    predictions = model.predict([one["text"] for one in stored["predictions"]], stored["aspects"])
-    for prediction, expected in zip(predictions, stored["predictions"], strict=True):
-        for aspect, then in zip(prediction.aspects, expected["aspects"], strict=True):
-            assert (aspect.start, aspect.end) == (then["start"], then["end"])
-            assert aspect.scores == pytest.approx(then["scores"], abs=1e-4)
+    assert_same_answers(model, path)
 
 
 @pytest.mark.parametrize("run", sorted(FIXTURES.glob("format-*/teacher")))
@@ -34,3 +78,49 @@ def test_a_stored_teacher_opens(run):
     teacher, featurizer = load_run(run, "teacher")
     assert teacher.embedding.table.shape[0] == len(featurizer.vocabulary)
     assert teacher.embedding.table.numpy().any()
+
+
+def test_keras_alone_opens_saved_models_after_the_documented_imports():
+    # A new process, because this one has long since registered every class.
+    done = subprocess.run([sys.executable, "-c", BARE_KERAS, FIRST], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_stored_export_gives_its_runs_answers():
+    first = read_json(FIRST / "base-asc.answers.json")["predictions"][0]
+    terms = [aspect["term"].encode() for aspect in first["aspects"]]
+    inputs = {"text": [first["text"].encode()] * len(terms), "aspect": terms}
+    with contextlib.closing(SavedModel(FIRST / "export/1")) as saved:
+        scores = saved.run("serving_default", inputs)["scores"]
+    expected = [list(aspect["scores"].values()) for aspect in first["aspects"]]
+    np.testing.assert_allclose(scores, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["bilstm", "encoder"])
+def test_an_unfinished_training_resumes(name, unfinished, capsys):
+    assert train.main([f"--config={name}.yaml", f"--out={name}-run"]) == 0
+    assert "Resuming after epoch 1." in capsys.readouterr().err
+    assert_same_answers(absa_tf.load(f"{name}-run"), Path(f"expected/{name}.json"), AFTER_TRAINING)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")
+def test_an_unfinished_search_resumes(unfinished, capsys):
+    def scores(path):
+        rows = csv.DictReader(Path(path).read_text(encoding="utf-8-sig").splitlines())
+        return [(row["train.learning_rate"], row["dev_score"]) for row in rows]
+
+    options = ["--config=bilstm.yaml", "--space=space.yaml", "--trials=2", "--out=search"]
+    assert tune.main(options) == 0
+    said = capsys.readouterr().err
+    assert "Resuming after 1 finished trials." in said and "Resuming after epoch 1." in said
+    assert scores("search/trials.csv") == scores("expected/trials.csv")
+    assert_same_answers(absa_tf.load("search/best"), Path("expected/search.json"), AFTER_TRAINING)
+
+
+def test_an_unfinished_bulk_job_resumes(unfinished, capsys):
+    def records(path):
+        return map(json.loads, Path(path).read_bytes().splitlines())
+
+    assert predict.main([str(FIRST / "base-asc"), "reviews.csv", "--out=answers.jsonl"]) == 0
+    assert "resuming after 2 rows" in capsys.readouterr().err
+    assert_same_records(records("answers.jsonl"), records("expected/answers.jsonl"))
