@@ -106,9 +106,11 @@ class OpinionPrediction:
     polarity: str
     confidence: float
     topic: str | None = None
+    scores: dict[str, float] = field(default_factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         fields = dict(vars(self))
+        del fields["scores"]
         if self.topic is None:
             del fields["topic"]
         return fields
@@ -158,6 +160,17 @@ class Analyzer(Protocol):
     @property
     def extracts(self) -> bool: ...
 
+    @property
+    def finds_opinions(self) -> bool: ...
+
+    @property
+    def has_topics(self) -> bool: ...
+
     def predict(
-        self, texts: Sequence[str], aspects: AspectQueries | None = None, *, explain: bool = False
+        self,
+        texts: Sequence[str],
+        aspects: AspectQueries | None = None,
+        *,
+        explain: bool = False,
+        opinions: bool = True,
     ) -> list[Prediction]: ...

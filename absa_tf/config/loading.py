@@ -24,7 +24,9 @@ TEACHER_PRESET = "teacher"
 _PRESET_FOLDER = Path(__file__).with_name("presets")
 # Only one aspect of a tweet is marked, and its sentiment is often in another sentence.
 _DATA_DEFAULTS: dict[str | None, dict[str, Any]] = {
-    "twitter": {"model": {"extract": False, "split_sentences": False}}
+    "twitter": {"model": {"extract": False, "split_sentences": False}},
+    # A thousand sentences are too few steps for the links at a preset's own length.
+    **dict.fromkeys(["aste-14res", "aste-14lap"], {"train": {"epochs": 16}}),
 }
 
 
@@ -65,9 +67,9 @@ def parse_override(assignment: str) -> tuple[str, Any]:
     return key.strip(), parse_yaml(value, f"--set {assignment}")
 
 
-def parse_yaml(content: str | bytes, where: str) -> Any:
+def parse_yaml(content: str | bytes, where: str, loader: Any = yaml.SafeLoader) -> Any:
     try:
-        return yaml.safe_load(content)
+        return yaml.load(content, loader)
     except yaml.YAMLError as error:
         raise InputError(f"{where} is not valid YAML: {error}") from None
 

@@ -62,6 +62,18 @@ class TransformerConfig(Section):
     """A Hugging Face name or a local folder."""
     dropout: Fraction = 0.1
     train_embeddings: bool = False
+    rank: Annotated[int, Field(ge=0)] = 0
+    """Above 0, only a low-rank adapter is trained, and merged into the saved weights."""
+
+
+class PairConfig(Section):
+    dim: Count = 128
+    between: bool = True
+    """Whether a pair is also read by a max-pool of the words between its two spans."""
+    boundary: bool = True
+    """Whether training also asks for each opinion's last word."""
+    min_link: Fraction = 0.3
+    """An opinion is dropped if neither an aspect nor "no aspect" is this likely for it."""
 
 
 class CapsuleConfig(Section):
@@ -92,6 +104,12 @@ class ModelConfig(Section):
     head: Literal["attention", "guided", "fused", "capsules"] = "attention"
     extract: bool = False
     """Whether the model also learns to find aspects."""
+    opinions: bool | Literal["auto"] = False
+    """Whether it learns to find opinions. `auto` is true if the training data marks any."""
+    topics: bool | Literal["auto"] = False
+    """Whether it learns to match topics. `auto` is true if the training data marks any."""
+    topic_floor: Annotated[float, Field(ge=-1, le=1)] = 0.1
+    """An aspect or opinion whose cosine with every topic is lower gets none."""
     extra_tasks: Annotated[tuple[str, ...], OneOrMany] = ()
     """Tasks from outside this package, by their names in `absa_tf.tasks.TASKS`."""
     split_sentences: bool = True
@@ -104,12 +122,23 @@ class ModelConfig(Section):
     """Whether the attention heads' classifier also sees the aspect's mean vector."""
     bilstm: BiLSTMConfig = BiLSTMConfig()
     transformer: TransformerConfig = TransformerConfig()
+    pairs: PairConfig = PairConfig()
     capsules: CapsuleConfig = CapsuleConfig()
     transfer: TransferConfig = TransferConfig()
 
     @property
     def task_names(self) -> list[str]:
-        return ["polarity", *["extraction"] * self.extract, *self.extra_tasks]
+        chosen = {"extraction": self.extract, "opinions": self.opinions, "topics": self.topics}
+        return ["polarity", *(name for name in chosen if chosen[name] is True), *self.extra_tasks]
+
+    @property
+    def adapter_rank(self) -> int:
+        return self.transformer.rank if self.encoder == "transformer" else 0
+
+    @property
+    def links_sentences(self) -> bool:
+        """Whether passages hold several sentences, so that a link may cross from one to the next."""
+        return self.opinions is True
 
     @property
     def is_guided(self) -> bool:
@@ -123,6 +152,12 @@ class ModelConfig(Section):
     def _parts_fit(self) -> Self:
         if self.extract and self.encoder == "bilstm":
             raise ValueError("a BiLSTM must be told its aspect; to extract, use an encoder preset")
+        if self.opinions is True and not self.extract:
+            raise ValueError("opinions need extract to be true, on an encoder preset")
+        if self.adapter_rank and self.transformer.train_embeddings:
+            raise ValueError("an adapter leaves the embeddings fixed; set transformer.rank to 0")
+        if self.topics is True and self.encoder == "bilstm":
+            raise ValueError("a BiLSTM cannot learn topics; use an encoder preset")
         if self.head == "capsules" and self.capsules.guided and not self.capsules.attention:
             raise ValueError("capsules.guided needs capsules.attention to be true")
         return self
@@ -157,6 +192,7 @@ class TrainConfig(Section):
     ema: Fraction = 0.0
     """Decay of the running average of the weights that is scored and saved; 0 is off."""
     tag_weight: Weight = 1.0
+    topic_weight: Weight = 0.5
     augment: Annotated[float, Field(ge=0, le=1)] = 0.0
     """The share of sentences that get, each epoch, a short sentence of another polarity."""
     refit: bool = False

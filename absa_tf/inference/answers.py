@@ -1,21 +1,20 @@
 """From texts to `Prediction`s through the model's signatures, in this process or over gRPC."""
 
 import abc
-import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from numbers import Integral
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from absa_tf.errors import InputError
+from absa_tf.inference.outputs import analysis, given_aspect, opinions_about
+from absa_tf.inference.questions import Question, checked_texts, list_questions
 from absa_tf.records import (
     MAX_REQUEST_ROWS,
     MAX_TEXT_CHARACTERS,
     AspectPrediction,
     AspectQueries,
-    AspectQuery,
     Prediction,
     WordWeight,
 )
@@ -27,15 +26,6 @@ CANNOT_EXTRACT = (
     "this model cannot find aspects: name them (an aspect column, --aspect or aspects=), "
     "or train an encoder preset such as encoder-small"
 )
-_ANSWER = ("start", "end", "polarity", "confidence", "scores")
-_OFFSET_LIMIT = 2**62
-
-
-class _Question(NamedTuple):
-    """One row of a request: a text's index and what is asked of it."""
-
-    row: int
-    query: AspectQuery | None = None
 
 
 class SignatureAnalyzer(abc.ABC):
@@ -56,12 +46,25 @@ class SignatureAnalyzer(abc.ABC):
     def extracts(self) -> bool:
         """Whether the model finds aspects by itself."""
 
+    @property
+    def finds_opinions(self) -> bool:
+        return False
+
+    @property
+    def has_topics(self) -> bool:
+        return False
+
     @abc.abstractmethod
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
         """Run one signature. Strings are object arrays of UTF-8 bytes; integers are int64."""
 
     def predict(
-        self, texts: Sequence[str], aspects: AspectQueries | None = None, *, explain: bool = False
+        self,
+        texts: Sequence[str],
+        aspects: AspectQueries | None = None,
+        *,
+        explain: bool = False,
+        opinions: bool = True,
     ) -> list[Prediction]:
         """One `Prediction` for each text, in order. A bad text gets an `error`, not an exception.
 
@@ -70,47 +73,43 @@ class SignatureAnalyzer(abc.ABC):
             aspects: For each text a term, or a list of terms and `(start, end)` spans, or None
                 to have the model find its aspects. An empty list asks nothing.
             explain: Whether each aspect gets its word weights.
+            opinions: False spares the second pass that finds the opinions about given aspects.
         """
-        texts = _checked_texts(texts)
-        questions = _questions(len(texts), aspects)
+        texts = checked_texts(texts)
+        questions = list_questions(len(texts), aspects)
         unmarked = [question for question in questions if question.query is None]
         if unmarked and not self.extracts:
             raise InputError(CANNOT_EXTRACT)
 
-        found: list[list[AspectPrediction]] = [[] for _ in texts]
+        labels, found = self.labels, [Prediction(text) for text in texts]
         errors: list[list[str]] = [[] for _ in texts]
-        extra: list[dict[str, Any]] = [{} for _ in texts]
         for (index, query), row in zip(questions, self._ask(texts, questions), strict=True):
             status = row["status"].decode()
             if status != OK:
                 errors[index].append(status if query is None else f"{query!r}: {status}")
             elif query is None:
-                answers = zip(
-                    *(row[name][: row["count"]].tolist() for name in _ANSWER), strict=True
-                )
-                found[index] = [self._aspect(texts[index], *answer) for answer in answers]
-                extra[index] = _other_outputs(row)
+                found[index] = analysis(texts[index], row, labels)
             else:
-                found[index].append(self._aspect(texts[index], *(row[name] for name in _ANSWER)))
+                found[index].aspects.append(given_aspect(texts[index], row, labels))
+        if opinions and self.finds_opinions:
+            asked = {index for index, query in questions if query and found[index].aspects}
+            again = [Question(index) for index in sorted(asked)]
+            for (index, _), row in zip(again, self._run("analyze", texts, again), strict=True):
+                whole = analysis(texts[index], row, labels)
+                found[index].opinions.extend(opinions_about(found[index].aspects, whole))
+        listed = [one.aspects for one in found]
         if explain:
-            found = self._explained(texts, found)
+            listed = self._explained(texts, listed)
+        flags = {"finds_opinions": opinions and self.finds_opinions, "has_topics": self.has_topics}
         return [
-            Prediction(text, answers, "; ".join(reasons) or None, extra=other)
-            for text, answers, reasons, other in zip(texts, found, errors, extra, strict=True)
+            replace(one, aspects=answers, error="; ".join(reasons) or None, **flags)
+            for one, answers, reasons in zip(found, listed, errors, strict=True)
         ]
-
-    def _aspect(
-        self, text: str, start: int, end: int, polarity: bytes, confidence: float, scores: Any
-    ) -> AspectPrediction:
-        by_label = dict(zip(self.labels, map(float, scores), strict=True))
-        return AspectPrediction(
-            text[start:end], start, end, polarity.decode(), confidence, by_label
-        )
 
     def _explained(
         self, texts: list[str], found: list[list[AspectPrediction]]
     ) -> list[list[AspectPrediction]]:
-        spans = [_Question(i, (one.start, one.end)) for i, row in enumerate(found) for one in row]
+        spans = [Question(i, (one.start, one.end)) for i, row in enumerate(found) for one in row]
         rows = self._run("explain", texts, spans)
 
         def with_words(text: str, aspect: AspectPrediction) -> AspectPrediction:
@@ -124,7 +123,7 @@ class SignatureAnalyzer(abc.ABC):
 
         return [[with_words(texts[i], one) for one in row] for i, row in enumerate(found)]
 
-    def _ask(self, texts: list[str], questions: list[_Question]) -> Iterator[dict[str, Any]]:
+    def _ask(self, texts: list[str], questions: list[Question]) -> Iterator[dict[str, Any]]:
         """Each question's output row, in order, with like questions sharing requests."""
         kinds = {type(None): "analyze", str: "serving_default", tuple: "classify_span"}
         rows = {
@@ -134,7 +133,7 @@ class SignatureAnalyzer(abc.ABC):
         return (next(rows[type(question.query)]) for question in questions)
 
     def _run(
-        self, name: str, texts: list[str], questions: list[_Question]
+        self, name: str, texts: list[str], questions: list[Question]
     ) -> Iterator[dict[str, Any]]:
         for chunk in self._chunks(texts, questions):
             inputs = {"text": _utf8([texts[question.row] for question in chunk])}
@@ -148,8 +147,8 @@ class SignatureAnalyzer(abc.ABC):
             for values in zip(*columns, strict=True):
                 yield dict(zip(outputs, values, strict=True))
 
-    def _chunks(self, texts: list[str], questions: list[_Question]) -> Iterator[list[_Question]]:
-        chunk: list[_Question] = []
+    def _chunks(self, texts: list[str], questions: list[Question]) -> Iterator[list[Question]]:
+        chunk: list[Question] = []
         characters = 0
         for question in questions:
             size = len(texts[question.row])
@@ -169,27 +168,6 @@ class SignatureAnalyzer(abc.ABC):
             yield chunk
 
 
-def _other_outputs(row: dict[str, Any]) -> dict[str, Any]:
-    """The spans of each kind but aspects, as a list of their fields."""
-    kinds = [name.removesuffix("count") for name in row if name.endswith("_count")]
-    return {kind.removesuffix("_"): _spans(row, kind) for kind in kinds}
-
-
-def _spans(row: dict[str, Any], prefix: str) -> list[dict[str, Any]]:
-    columns = {
-        name.removeprefix(prefix): values[: row[f"{prefix}count"]].tolist()
-        for name, values in sorted(row.items())
-        if name.startswith(prefix) and isinstance(values, np.ndarray)
-    }
-    return [
-        {
-            key: one.decode() if isinstance(one, bytes) else one
-            for key, one in zip(columns, values, strict=True)
-        }
-        for values in zip(*columns.values(), strict=True)
-    ]
-
-
 def _utf8(texts: list[str]) -> np.ndarray:
     # A lone surrogate becomes invalid UTF-8, which the graph reports for that row alone. One
     # character past the limit is enough to be refused, so an enormous text is never sent whole.
@@ -198,55 +176,3 @@ def _utf8(texts: list[str]) -> np.ndarray:
         for text in set(texts)
     }
     return np.array([encoded[text] for text in texts], dtype=object)
-
-
-def _checked_texts(texts: Sequence[str]) -> list[str]:
-    if isinstance(texts, str | bytes):
-        raise InputError("predict takes a list of texts: write predict([text])")
-    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
-        raise InputError(
-            'predict takes texts, not a table: write predict(frame["Review"]) '
-            'or predict_frame(frame, text="Review")'
-        )
-    checked = ["" if _is_missing(text) else text for text in texts]
-    for index, text in enumerate(checked):
-        if not isinstance(text, str):
-            raise InputError(f"texts[{index}] is {type(text).__name__}; every text must be a str")
-    return checked
-
-
-def _is_missing(cell: object) -> bool:
-    """None, NaN or pandas' NA: what a data frame holds for an empty cell."""
-    if isinstance(cell, float | np.floating):
-        return bool(np.isnan(cell))
-    return cell is None or type(cell).__name__ in ("NAType", "NaTType")
-
-
-def _questions(count: int, aspects: AspectQueries | None) -> list[_Question]:
-    if aspects is None:
-        return [_Question(index) for index in range(count)]
-    if isinstance(aspects, str) or len(aspects) != count:
-        raise InputError(
-            f"aspects needs one entry for each of the {count} texts, such as "
-            "aspects=[['pizza', 'service']] for one text"
-        )
-    return [
-        _Question(index, query) for index, entry in enumerate(aspects) for query in _queries(entry)
-    ]
-
-
-def _queries(entry: Any) -> list[AspectQuery | None]:
-    if _is_missing(entry):
-        return [None]
-    try:
-        is_single = isinstance(entry, str) or (len(entry) == 2 and isinstance(entry[0], Integral))
-        return [_query(query) for query in ([entry] if is_single else entry)]
-    except (TypeError, ValueError):
-        raise InputError(f"an aspect is a term or a (start, end) pair; got {entry!r}") from None
-
-
-def _query(query: Any) -> AspectQuery:
-    if isinstance(query, str):
-        return str(query)
-    start, end = (max(-_OFFSET_LIMIT, min(operator.index(at), _OFFSET_LIMIT)) for at in query)
-    return start, end

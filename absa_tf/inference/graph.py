@@ -4,7 +4,7 @@ Every input and output has the batch as its first dimension and nothing asserts,
 merge callers' rows. A refused row has a `status`, offsets of -1, no polarity and zero scores.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import tensorflow as tf
@@ -14,15 +14,15 @@ from absa_tf.inference.batching import in_batches
 from absa_tf.inference.listing import filled, listed, own_spans
 from absa_tf.inference.requests import Targets, Texts, accept_texts, locate_spans, locate_terms
 from absa_tf.models import AspectModel
-from absa_tf.tasks.task import ASPECT, Columns, Found
+from absa_tf.tasks.task import ASPECT, Columns, Found, Task
 from absa_tf.text import Features, Featurizer, Spans, Windows, flat
 
 
 class InferenceGraph:
-    def __init__(self, model: AspectModel, featurizer: Featurizer) -> None:
+    def __init__(self, model: AspectModel, featurizer: Featurizer, tasks: Sequence[Task]) -> None:
         self._model, self._featurizer = model, featurizer
         # The other tasks describe the aspects, so those are found first.
-        self._tasks = sorted(model.tasks, key=lambda task: task.finds != ASPECT)
+        self._tasks = sorted(tasks, key=lambda task: task.finds != ASPECT)
         # Three signatures share this one, so the model is traced once for them all.
         self._describe = tf.function(self._describe_targets, autograph=False)
         span = {"text": tf.string, "start": tf.int64, "end": tf.int64}
@@ -125,12 +125,13 @@ class InferenceGraph:
             }
 
         found = self._read(texts, begin, end, run)
-        found = {kind: own_spans(one, windows) for kind, one in found.items()}
+        found = {kind: own_spans(found, kind, windows) for kind in found}
         return listed(found, texts) | {"status": texts.status}
 
     def _windows(self, texts: Texts) -> Windows:
+        settings = self._model.settings
         return self._featurizer.windows(
-            texts.text, texts.words, self._model.settings.split_sentences
+            texts.text, texts.words, settings.split_sentences, settings.links_sentences
         )
 
     def _read(self, texts: Texts, begin: tf.Tensor, end: tf.Tensor, run: Callable) -> Any:

@@ -4,16 +4,17 @@ import tensorflow as tf
 
 from absa_tf.inference.requests import Texts
 from absa_tf.tasks.task import ASPECT, Columns, Found
-from absa_tf.text import Windows, flat
+from absa_tf.text import Windows, Words, flat
 
 
-def own_spans(columns: Columns, windows: Windows) -> Columns:
+def own_spans(found: Found, kind: str, windows: Windows) -> Columns:
     """In order, with words counted through the batch, and without what two passages both found."""
-    columns, cores = dict(columns), windows.cores()
+    columns, cores = dict(found[kind]), windows.cores()
     passage = columns.pop("passage")
     core = flat.take(cores, passage)
-    for name in ("first", "stop"):
-        columns[name] += flat.take(windows.begin, core)
+    origin = flat.take(windows.begin, core)
+    for name in sorted(columns.keys() & {"first", "stop", *found}):
+        columns[name] = tf.where(columns[name] < 0, -1, columns[name] + origin)
     first, stop = columns["first"], columns["stop"]
     # A span counts where its first word is in the core, unless one from before reaches over it.
     is_own = tf.equal(flat.take(windows.core, first), core)
@@ -30,6 +31,8 @@ def listed(found: Found, texts: Texts) -> Columns:
     joined = tf.strings.reduce_join(texts.text, axis=0)
     for kind, columns in found.items():
         columns = dict(columns)
+        for linked in sorted(columns.keys() & found):
+            columns = _with_index(columns, linked, found[linked], words)
         first, last = columns.pop("first"), columns.pop("stop") - 1
         byte_start = flat.take(words.byte_start, first)
         text = tf.strings.substr(joined, byte_start, flat.take(words.byte_end, last) - byte_start)
@@ -44,6 +47,21 @@ def listed(found: Found, texts: Texts) -> Columns:
         outputs[f"{prefix}count"] = tf.cast(splits[1:] - splits[:-1], tf.int64)
         outputs |= {prefix + name: filled(values, index) for name, values in columns.items()}
     return outputs
+
+
+def _with_index(columns: Columns, name: str, others: Columns, words: Words) -> Columns:
+    """The link `name`, which is a word, as an index into its text's list of `others`."""
+    word = columns[name]
+    # A link into a margin may find nothing: the passage before decides what is there.
+    reached = flat.count_up_to(others["first"], word)
+    is_found = (word >= 0) & (word < flat.take(tf.pad(others["stop"], [[1, 0]]), reached))
+    earlier = flat.count_below(others["first"], words.row_words)
+    earlier = flat.take(earlier, flat.take(words.row, columns["first"]))
+    index = tf.where(is_found, reached - 1 - earlier, -1)
+    follows = tf.equal(columns["first"], flat.previous(columns["first"], -1))
+    repeats = follows & (tf.equal(index, flat.previous(index, -1)) | (index < 0))
+    kept = flat.where(~repeats)
+    return {key: flat.take(values, kept) for key, values in (columns | {name: index}).items()}
 
 
 def filled(values: tf.Tensor, index: tf.Tensor) -> tf.Tensor:

@@ -1,6 +1,6 @@
 """ATN's document-level sentiment model, whose attention the aspect models learn from."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import keras
 import numpy as np
@@ -14,7 +14,7 @@ from absa_tf.encoders.words import built
 from absa_tf.layers import BilinearAttention
 from absa_tf.layers.masking import masked_mean, weighted_sum
 from absa_tf.models.configured import ConfiguredModel
-from absa_tf.tasks.passage import Batch, Mark
+from absa_tf.tasks.passage import Batch
 from absa_tf.tasks.task import Encoded, Found, Table, Task, cross_entropy
 from absa_tf.text import Features
 
@@ -53,9 +53,13 @@ class Teacher(ConfiguredModel):
         return {"logits": self.classifier(summary), "attention": attention}
 
 
+class _Label(NamedTuple):
+    label: int = 0
+
+
 class _DocumentPolarity(Task):
     def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
-        return {"documents": Table([one.aspects for one in batch], Mark(0, 0, 0))}
+        return {"documents": Table([[_Label(one.aspects[0].label)] for one in batch], _Label())}
 
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
         rows = targets["documents"]

@@ -31,7 +31,8 @@ class Evaluation:
     @cached_property
     def answers(self) -> list[AspectPrediction]:
         spans = [[(aspect.start, aspect.end) for aspect in row] for row in self.scored]
-        predictions = self.model.predict([example.text for example in self.examples], spans)
+        texts = [example.text for example in self.examples]
+        predictions = self.model.predict(texts, spans, opinions=False)
         if failures := [f"{one.text[:60]!r}: {one.error}" for one in predictions if one.error]:
             raise InputError(
                 "some aspects cannot be scored; correct their spans:\n" + "\n".join(failures)

@@ -26,7 +26,8 @@ def score_polarity(
     right, true, chosen = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
     return headline(confusion) | {
         "per_class": {
-            label: _f1(right[index], true[index], chosen[index]) | {"support": int(true[index])}
+            label: f1_scores(right[index], true[index], chosen[index])
+            | {"support": int(true[index])}
             for index, label in enumerate(labels)
         },
         "labels": list(labels),
@@ -39,7 +40,7 @@ def score_polarity(
 
 def score_sets(true: Set[Any], predicted: Set[Any]) -> dict[str, float]:
     """Exact-match precision, recall and F1."""
-    return _f1(len(true & predicted), len(true), len(predicted))
+    return f1_scores(len(true & predicted), len(true), len(predicted))
 
 
 def confusion_matrix(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
@@ -57,7 +58,7 @@ def headline(confusion: np.ndarray) -> dict[str, Any]:
     }
 
 
-def _f1(right: int, true: int, predicted: int) -> dict[str, float]:
+def f1_scores(right: int, true: int, predicted: int) -> dict[str, float]:
     return {
         "precision": float(right / max(predicted, 1)),
         "recall": float(right / max(true, 1)),

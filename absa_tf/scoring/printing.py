@@ -5,7 +5,14 @@ from typing import Any
 
 from absa_tf.scoring.metrics import f1_entries
 
-_TITLES = {"extraction": "extraction (exact match)"}
+_TITLES = {
+    "extraction": "extraction (exact match)",
+    "polar_overlap": "positive and negative aspects (overlap)",
+    "triplet": "opinions (exact triplets)",
+    "opinion_overlap": "opinions (overlap)",
+    "implicit_triplet": "opinions with no aspect (exact)",
+    "implicit_overlap": "opinions with no aspect (overlap)",
+}
 
 
 def describe_metrics(metrics: dict[str, Any]) -> str:
@@ -18,6 +25,13 @@ def describe_metrics(metrics: dict[str, Any]) -> str:
         lines.append(
             f"{_TITLES.get(name, name.replace('_', ' '))}: F1 {scores['f1']:.1%}, "
             f"precision {scores['precision']:.1%}, recall {scores['recall']:.1%}"
+        )
+    if "opinion_ece" in metrics:
+        lines.append(f"opinions' calibration error {metrics['opinion_ece']:.3f}")
+    if topics := metrics.get("topics"):
+        lines.append(
+            f"{topics['count']} with a marked topic: {topics['accuracy']:.1%} under it, "
+            f"{topics['unfiled']:.1%} under none"
         )
     if probe := metrics.get("robustness"):
         lines += [_probe(name, figures) for name, figures in probe.items()]

@@ -44,6 +44,8 @@ class ServerError(InputError):
 class _Description:
     labels: tuple[str, ...]
     extracts: bool
+    finds_opinions: bool
+    has_topics: bool
     version: int = field(compare=False)
 
 
@@ -114,13 +116,26 @@ class Client(SignatureAnalyzer):
     def extracts(self) -> bool:
         return (self._known or self._describe()).extracts
 
+    @property
+    def finds_opinions(self) -> bool:
+        return (self._known or self._describe()).finds_opinions
+
+    @property
+    def has_topics(self) -> bool:
+        return (self._known or self._describe()).has_topics
+
     def predict(
-        self, texts: Sequence[str], aspects: AspectQueries | None = None, *, explain: bool = False
+        self,
+        texts: Sequence[str],
+        aspects: AspectQueries | None = None,
+        *,
+        explain: bool = False,
+        opinions: bool = True,
     ) -> list[Prediction]:
         """The same as the Predictor's. Raises `ServerError` when the server gives no answer."""
         before = self._known or self._describe()
         try:
-            answers = super().predict(texts, aspects, explain=explain)
+            answers = super().predict(texts, aspects, explain=explain, opinions=opinions)
             if self._known == before:
                 return answers
         except ServerError:
@@ -129,7 +144,7 @@ class Client(SignatureAnalyzer):
             if self._describe() == before:
                 raise
         # A version with other labels or abilities took over, so what we knew no longer fits.
-        return super().predict(texts, aspects, explain=explain)
+        return super().predict(texts, aspects, explain=explain, opinions=opinions)
 
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
         response = self._predict(name, inputs)
@@ -144,10 +159,13 @@ class Client(SignatureAnalyzer):
         metadata = self._call(self._stub.GetModelMetadata, request)
         signatures = get_model_metadata_pb2.SignatureDefMap()
         metadata.metadata["signature_def"].Unpack(signatures)
+        outputs = {name for one in signatures.signature_def.values() for name in one.outputs}
         answer = self._predict("labels", {"text": np.array([b""], dtype=object)})
         self._known = description = _Description(
             labels=tuple(label.decode() for label in answer.outputs["labels"].string_val),
             extracts="analyze" in signatures.signature_def,
+            finds_opinions="opinion_count" in outputs,
+            has_topics="topic" in outputs,
             version=metadata.model_spec.version.value,
         )
         return description

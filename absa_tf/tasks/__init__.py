@@ -3,12 +3,19 @@
 from absa_tf.config import ModelConfig
 from absa_tf.errors import InputError
 from absa_tf.tasks.extraction import Extraction
+from absa_tf.tasks.opinions import Opinions
 from absa_tf.tasks.polarity import Polarity
 from absa_tf.tasks.task import Encoded, Table, Task
+from absa_tf.tasks.topics import TopicLearning
 
 __all__ = ["TASKS", "Encoded", "Table", "Task", "tasks_for"]
 
-TASKS: dict[str, type[Task]] = {"polarity": Polarity, "extraction": Extraction}
+TASKS: dict[str, type[Task]] = {
+    "polarity": Polarity,
+    "extraction": Extraction,
+    "opinions": Opinions,
+    "topics": TopicLearning,
+}
 """A program may add its own, and name it in the setting `model.extra_tasks`."""
 
 

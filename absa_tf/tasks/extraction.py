@@ -8,8 +8,9 @@ import tensorflow as tf
 from absa_tf.config import TrainConfig
 from absa_tf.scoring import Evaluation
 from absa_tf.scoring.metrics import score_sets
+from absa_tf.scoring.opinions import score_polar_aspects
 from absa_tf.tasks.passage import Batch
-from absa_tf.tasks.tagging import Tag, decode_tags, new_tagger, tagging_loss, tags_of
+from absa_tf.tasks.tagging import OUTSIDE, Tag, decode_tags, new_tagger, tagging_loss, tags_of
 from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task
 
 
@@ -21,17 +22,23 @@ class Extraction(Task):
         model.tagger = new_tagger(model.encoder.output_dim)
 
     def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
-        return {"tags": Table([tags_of(one.aspects, one.words) for one in batch], Tag())}
+        rows = []
+        for one in batch:
+            tags = tags_of([mark for mark in one.aspects if mark.is_sought], one.words)
+            rows.append([tag for tag in tags if one.lists_aspects or tag.tag != OUTSIDE])
+        return {"tags": Table(rows, Tag())}
 
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
         return options.tag_weight * tagging_loss(self.model.tagger(encoded.words), targets["tags"])
 
     def decode(self, encoded: Encoded, found: Found) -> None:
         logits = self.model.tagger(encoded.words)
-        found[ASPECT] = decode_tags(logits, encoded.features["word_count"])._asdict()
+        spans = decode_tags(logits, encoded.features["word_count"])
+        found[ASPECT] = spans._asdict()
+        if self.settings.opinions is True:
+            found[ASPECT]["presence"] = 1 - spans.mean(tf.nn.softmax(logits))[:, OUTSIDE]
 
-    @staticmethod
-    def score(evaluation: Evaluation) -> dict[str, Any]:
+    def score(self, evaluation: Evaluation) -> dict[str, Any]:
         marked, found = (
             {(row, *_place(one)): one for row, text in enumerate(texts) for one in text.aspects}
             for texts in (evaluation.examples, evaluation.found)
@@ -43,6 +50,7 @@ class Extraction(Task):
         return {
             "extraction": score_sets(marked.keys(), found.keys()),
             "end_to_end": score_sets(true, predicted),
+            "polar_overlap": score_polar_aspects(evaluation.examples, evaluation.found),
         }
 
 

@@ -11,12 +11,29 @@ class Mark(NamedTuple):
     first: int
     stop: int
     label: int = UNSCORED
+    topics: tuple[str, ...] = ()
+    is_sought: bool = True
+    """Whether the model should find it. One that finds opinions passes over unjudged aspects."""
+
+
+class Link(NamedTuple):
+    """An opinion's words, and those of its aspect: `(0, 0)` if it has none."""
+
+    first: int
+    stop: int
+    aspect: tuple[int, int]
+    label: int
+    topic: str | None = None
 
 
 class Passage(NamedTuple):
     text: str
     words: int
     aspects: tuple[Mark, ...] = ()
+    opinions: tuple[Link, ...] | None = None
+    """None if the data does not mark opinions."""
+    lists_aspects: bool = True
+    """Whether a word outside `aspects` is known to be none that the model should find."""
     guidance: tuple[float, ...] = ()
     """A teacher's attention on each word."""
 

@@ -9,9 +9,15 @@ from absa_tf.config import TrainConfig
 from absa_tf.layers import AttentionGuidance, SpreadLoss
 from absa_tf.scoring import Evaluation, fit_temperature, score_polarity
 from absa_tf.tasks.heads import HEADS, CapsuleHead, HeadInput, HeadOutput
-from absa_tf.tasks.passage import Batch, Mark
+from absa_tf.tasks.passage import Batch
 from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task, cross_entropy
 from absa_tf.text import Spans, flat
+
+
+class _Aspect(NamedTuple):
+    first: int = 0
+    stop: int = 1
+    label: int = 0
 
 
 class _Guidance(NamedTuple):
@@ -33,7 +39,9 @@ class Polarity(Task):
     def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
         guidance = [[_Guidance(*each) for each in enumerate(one.guidance)] for one in batch]
         return {
-            "aspects": Table([one.scored for one in batch], Mark(0, 1, 0)),
+            "aspects": Table(
+                [[_Aspect(*mark[:3]) for mark in one.scored] for one in batch], _Aspect()
+            ),
             "guidance": Table(guidance, _Guidance()),
         }
 
@@ -85,11 +93,13 @@ class Polarity(Task):
             return given, head(given, *aspect, training=training)
         return given, head(given, taught, training=training)
 
-    @staticmethod
-    def score(evaluation: Evaluation) -> dict[str, Any]:
+    def score(self, evaluation: Evaluation) -> dict[str, Any]:
         is_mixed = np.array([len({one.polarity for one in row}) > 1 for row in evaluation.scored])
         labels, truth = evaluation.model.labels, evaluation.truth
         return score_polarity(labels, truth, evaluation.probabilities, is_mixed[evaluation.example])
+
+    def label_axes(self) -> dict[str, int]:
+        return {f"head.{path}": axis for path, axis in self.model.head.label_axes().items()}
 
     def calibrate(self, dev: Evaluation) -> dict[str, float]:
         return {"temperature": fit_temperature(dev.probabilities, dev.truth)}

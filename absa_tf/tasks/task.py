@@ -8,13 +8,16 @@ import tensorflow as tf
 
 from absa_tf.config import ModelConfig, TrainConfig
 from absa_tf.scoring import Evaluation
-from absa_tf.tasks.passage import Batch
+from absa_tf.tasks.passage import Batch, Passage
 from absa_tf.text import Features
 
 ASPECT = "aspect"
 Columns: TypeAlias = dict[str, tf.Tensor]
 Found: TypeAlias = dict[str, Columns]
-"""By kind of span: the columns of `Spans`, and any others, which become outputs."""
+"""By kind of span: the columns of `Spans`, and any others, which become outputs.
+
+A column named after another kind links to it: it holds that span's first word, or -1.
+"""
 
 
 class Encoded(NamedTuple):
@@ -48,7 +51,11 @@ class Task:
         self.model = model
         self.settings: ModelConfig = model.settings
 
-    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
+    def prepare(self, passages: Sequence[Passage]) -> None:
+        """Called once with all the training passages, before any `targets`."""
+
+    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Any]:
+        """By name: a `Table`, or a list of texts, which the loss gets as features to encode."""
         raise NotImplementedError
 
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
@@ -59,9 +66,12 @@ class Task:
         """Add a kind of span to `found`, or columns to the kinds that earlier tasks found."""
         raise NotImplementedError
 
-    @staticmethod
-    def score(evaluation: Evaluation) -> dict[str, Any]:
+    def score(self, evaluation: Evaluation) -> dict[str, Any]:
         """Entries of `evaluate`'s metrics. One that holds an `f1` is printed and logged."""
+        return {}
+
+    def label_axes(self) -> dict[str, int]:
+        """The weights that have a slice for each polarity, by path, with that axis."""
         return {}
 
     def calibrate(self, dev: Evaluation) -> dict[str, float]:

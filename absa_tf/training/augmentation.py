@@ -57,7 +57,8 @@ def _join(left: Passage, link: str, right: Passage) -> Passage | None:
     words = left.words - len(left.text[len(text) :].replace(" ", ""))  # A stop is a word.
     shift = words + len(link.split())
     if (
-        any(mark.stop > words for mark in left.aspects)
+        (left.opinions, right.opinions) != (None, None)  # Links have contrasts of their own.
+        or any(mark.stop > words for mark in left.aspects)
         or shift + right.words > MAX_PASSAGE_WORDS
         or not right.text[0].isalnum()
     ):

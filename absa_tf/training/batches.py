@@ -62,7 +62,7 @@ class Pipeline:
         return self._featurize(column) if column.dtype == tf.string else column
 
 
-def _shard(batch: Batch, targets: list[dict[str, Table]], own: slice) -> tuple:
+def _shard(batch: Batch, targets: list[dict[str, Any]], own: slice) -> tuple:
     # A replica left with no passage works on a stand-in, whose rows weigh nothing.
     texts = np.array([passage.text for passage in batch[own] or batch[:1]], object)
     return texts, tuple(
@@ -70,7 +70,9 @@ def _shard(batch: Batch, targets: list[dict[str, Table]], own: slice) -> tuple:
     )
 
 
-def _columns(table: Table, own: slice) -> dict[str, np.ndarray]:
+def _columns(table: Table | list[str], own: slice) -> Any:
+    if not isinstance(table, Table):
+        return np.array(table, object)
     rows = [(passage, *row) for passage, some in enumerate(table.rows[own]) for row in some]
     weight = 1 / sum(map(len, table.rows)) if rows else 0.0
     blank = {"passage": 0} | table.blank._asdict()

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import keras
@@ -77,6 +78,9 @@ class TrainingInputs:
             learned_dim = None if config.data.vectors else config.model.bilstm.embedding_dim
             key = ("vectors", config.data.vectors, config.data.common_words, learned_dim)
             start = self._once(key, lambda: self._from_vectors(config))
+        # Sets with opinions are often tokenized, and users' text is not.
+        respace = start.featurizer.respace or config.model.opinions is True
+        start = replace(start, featurizer=replace(start.featurizer, respace=respace))
         if config.model.head != "fused":
             return replace(start, featurizer=replace(start.featurizer, teacher_vocabulary=None))
         teacher = self._teacher(config)
@@ -93,7 +97,8 @@ class TrainingInputs:
             return self._once(("documents",), lambda: document_passages(train, labels))
         teacher = model.needs_teacher and config.data
         key = ("passages", *model.task_names, model.split_sentences, teacher)
-        return self._once(key, lambda: self.guided(config, example_passages(train, labels, model)))
+        cut = partial(example_passages, train, labels, model, self.start(config).featurizer)
+        return self._once(key, lambda: self.guided(config, cut()))
 
     def guided(self, config: Config, passages: list[Passage]) -> list[Passage]:
         """The teacher is frozen, so only augmented passages are ever read again."""
@@ -134,14 +139,12 @@ class TrainingInputs:
         }
         if model.labels != self.corpus.labels:
             logger.info("The run's labels were %s; shared ones keep their weights.", model.labels)
-            for path, axis in model.head.label_axes().items():
-                earlier = dict(
-                    zip(model.labels, np.moveaxis(weights[f"head.{path}"], axis, 0), strict=True)
-                )
+            for path, axis in (each for task in model.tasks for each in task.label_axes().items()):
+                earlier = dict(zip(model.labels, np.moveaxis(weights[path], axis, 0), strict=True))
                 # A new label starts between the old ones.
                 average = np.mean(list(earlier.values()), axis=0)
                 slices: list[Any] = [earlier.get(label, average) for label in self.corpus.labels]
-                weights[f"head.{path}"] = np.stack(slices, axis)
+                weights[path] = np.stack(slices, axis)
         sizes = {key: size for key, size in model.sizes.items() if key != "teacher"}
         if featurizer.vocabulary is None:
             return Start(AspectModel, self.corpus.labels, featurizer, sizes, weights)

@@ -138,6 +138,8 @@ def _resume(
 ) -> tuple[Stepper, Scorer, Progress]:
     start = inputs.start(config)
     stepper, scorer = Stepper(start, config, strategy), Scorer(start, config)
+    for task in stepper.model.tasks:
+        task.prepare(inputs.passages(config))
     progress = Progress.restore(folder, stepper.state())
     if not Workers(strategy).agree(progress.history):
         raise InputError(

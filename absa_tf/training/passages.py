@@ -1,6 +1,8 @@
 """Training texts cut as inference cuts them, with their aspects as ranges of words."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -8,8 +10,8 @@ import tensorflow as tf
 from absa_tf.config import ModelConfig
 from absa_tf.errors import InputError
 from absa_tf.records import MAX_ASPECT_WORDS, Document, Example
-from absa_tf.tasks.passage import UNSCORED, Mark, Passage
-from absa_tf.text import Featurizer, flat, split_words
+from absa_tf.tasks.passage import UNSCORED, Link, Mark, Passage
+from absa_tf.text import Featurizer, Windows, Words, split_words
 
 _TEXTS_AT_ONCE = 2_000
 
@@ -21,12 +23,13 @@ def example_passages(
     featurizer: Featurizer | None = None,
 ) -> list[Passage]:
     """Passages with a scored aspect and, for a model that extracts, all the others too."""
+    # Rows that mark only judged aspects say nothing of the others, which other rows may teach.
+    seeks_all = config.opinions is not True and any(one.marks_unjudged for one in examples)
+    cut = partial(_cut, labels=labels, config=config, featurizer=featurizer or Featurizer())
     return [
         passage
         for at in range(0, len(examples), _TEXTS_AT_ONCE)
-        for passage in _cut(
-            examples[at : at + _TEXTS_AT_ONCE], labels, config, featurizer or Featurizer()
-        )
+        for passage in cut(examples[at : at + _TEXTS_AT_ONCE], seeks_all)
     ]
 
 
@@ -45,45 +48,82 @@ def document_passages(documents: Sequence[Document], labels: Sequence[str]) -> l
 
 
 def _cut(
-    examples: Sequence[Example], labels: Sequence[str], config: ModelConfig, featurizer: Featurizer
+    examples: Sequence[Example],
+    seeks_all: bool,
+    labels: Sequence[str],
+    config: ModelConfig,
+    featurizer: Featurizer,
 ) -> Iterator[Passage]:
     texts = tf.constant([example.text for example in examples])
     words = featurizer.split(texts)
-    windows = featurizer.windows(texts, words, config.split_sentences)
-    marked = [(row, aspect) for row, example in enumerate(examples) for aspect in example.aspects]
-    spans = np.array([(row, one.start, one.end) for row, one in marked], np.int32).reshape(-1, 3)
-    first, stop = words.covering(*map(tf.constant, spans.T))
-    if unusable := [
-        f"{marked[index][1].term!r} in {examples[marked[index][0]].text[:60]!r}"
-        for index in flat.where((stop <= first) | (stop - first > MAX_ASPECT_WORDS)).numpy()
-    ]:
-        raise InputError(
-            f"an aspect must have 1 to {MAX_ASPECT_WORDS} words: {'; '.join(unusable)}"
-        )
+    windows = featurizer.windows(texts, words, config.split_sentences, config.links_sentences)
+    read = set(_rows(*windows.around(windows.cores(), windows.cores() + 1)) * config.extract)
+    label = {name: index for index, name in enumerate(labels)}
 
     marks: list[list[tuple[Mark, tuple]]] = [[] for _ in examples]
-    read = set(_rows(*windows.around(windows.cores(), windows.cores() + 1)) * config.extract)
-    places = _rows(first, stop, *windows.around(first, stop))
-    for (row, aspect), place in zip(marked, places, strict=True):
-        label = labels.index(str(aspect.polarity)) if aspect.is_scored else UNSCORED
-        marks[row].append((Mark(*place[:2], label), place[2:]))
+    for row, aspect, place in _placed([one.aspects for one in examples], examples, words, windows):
+        about = [one for one in examples[row].opinions if one.aspect == len(marks[row])]
+        topics = tuple(dict.fromkeys(one.topic for one in (aspect, *about) if one.topic))
+        is_sought = config.opinions is not True or bool(about) or aspect.polarity != "neutral"
+        polarity = label[aspect.polarity] if aspect.is_scored else UNSCORED
+        marks[row].append((Mark(*place[:2], polarity, topics, is_sought), place[2:]))
         if aspect.is_scored:
             read.add(place[2:])
 
+    links: list[list[Link]] = [[] for _ in examples]
+    worded = [[one for one in row.opinions if one.start is not None] for row in examples]
+    for row, opinion, place in _placed(worded, examples, words, windows):
+        aspect = (0, 0) if opinion.aspect is None else marks[row][opinion.aspect][0][:2]
+        polarity = label.get(opinion.polarity, UNSCORED)
+        links[row].append(Link(place[0], place[1], aspect, polarity, opinion.topic))
+
     rows, starts, ends = (each.numpy() for each in (words.row, *words.offsets()))
     for begin, end in sorted(read):
+        row, within = rows[begin], partial(_within, begin=begin, end=end)
         # An aspect in a margin is still one, but its polarity is learned in its own passage.
         aspects = tuple(
-            Mark(
-                max(mark.first, begin) - begin,
-                min(mark.stop, end) - begin,
-                mark.label if window == (begin, end) else UNSCORED,
-            )
-            for mark, window in marks[rows[begin]]
-            if mark.first < end and mark.stop > begin
+            Mark(*span, mark.label if window == (begin, end) else UNSCORED, *mark[3:])
+            for mark, window in marks[row]
+            if (span := within(mark))
         )
-        text = examples[rows[begin]].text[starts[begin] : ends[end - 1]]
-        yield Passage(text, end - begin, aspects)
+        opinions = tuple(
+            Link(*span, within(link.aspect) or (0, 0), *link[3:])
+            for link in links[row]
+            if (span := within(link))
+        )
+        example = examples[row]
+        yield Passage(
+            example.text[starts[begin] : ends[end - 1]],
+            end - begin,
+            aspects,
+            opinions if example.marks_opinions and config.opinions is True else None,
+            lists_aspects=example.marks_unjudged or not seeks_all,
+        )
+
+
+def _placed(
+    marked: Sequence[Sequence[Any]], examples: Sequence[Example], words: Words, windows: Windows
+) -> Iterator[tuple[int, Any, tuple]]:
+    """Each example's spans: the row, the span, and its range of words and then its passage's."""
+    listed = [(row, one) for row, some in enumerate(marked) for one in some]
+    spans = np.array([(row, one.start, one.end) for row, one in listed], np.int32).reshape(-1, 3)
+    first, stop = words.covering(*map(tf.constant, spans.T))
+    if unusable := [
+        f"{examples[row].text[start:end]!r} in {examples[row].text[:60]!r}"
+        for row, start, end in spans[((stop <= first) | (stop - first > MAX_ASPECT_WORDS)).numpy()]
+    ]:
+        raise InputError(
+            f"an aspect or opinion must have 1 to {MAX_ASPECT_WORDS} words: {'; '.join(unusable)}"
+        )
+    for (row, one), place in zip(
+        listed, _rows(first, stop, *windows.around(first, stop)), strict=True
+    ):
+        yield row, one, place
+
+
+def _within(span: Sequence[Any], begin: int, end: int) -> tuple[int, int] | None:
+    first, stop = max(span[0], begin) - begin, min(span[1], end) - begin
+    return (first, stop) if first < stop else None
 
 
 def _rows(*columns: tf.Tensor) -> list[tuple]:

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 
 from absa_tf.config import Config
@@ -11,7 +12,7 @@ from absa_tf.data.corpus import Corpus, load_documents, load_examples
 from absa_tf.data.files import staged, write_json
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
-from absa_tf.runs.identity import Identity, changed_parts, training_identity
+from absa_tf.runs.identity import Identity, changed_parts, settled, training_identity
 from absa_tf.runs.prerequisites import check_prerequisites
 from absa_tf.runs.saving import save_run
 from absa_tf.training.devices import Workers, default_strategy
@@ -58,6 +59,9 @@ def finish(
     metrics = _assess(fitted, inputs)
     with staged(out) as draft:
         save_run(draft, fitted.final.model, fitted.final.featurizer, config, metrics)
+        if config.model.adapter_rank and not config.data.init:
+            halved = {path: np.float16(one) for path, one in fitted.final.trained.items()}
+            np.savez_compressed(draft / run_folder.ADAPTER, **halved)
         if logs.is_dir():
             shutil.copytree(logs, draft / LOGS)
     return metrics
@@ -76,7 +80,7 @@ def _assess(fitted: Fitted, inputs: TrainingInputs) -> dict[str, Any]:
         metrics["test"] = fitted.final.score(corpus.test)
     if fitted.refitted:
         metrics["refitted"] = True
-    trainable = sum(int(tf.size(weight)) for weight in fitted.final.model.trainable_weights)
+    trainable = sum(one.size for path, one in fitted.final.trained.items() if "." in path)
     return metrics | {
         "trainable_parameters": trainable,
         "data": corpus.counts(),
@@ -95,6 +99,7 @@ def _run(
     strategy = strategy or default_strategy()
     workers, inputs = Workers(strategy), TrainingInputs(corpus)
     folder = run_folder.unfinished_folder(out)
+    config = settled(config, corpus, folder / _IDENTITY)
     identity = training_identity(config, corpus)
     inputs.start(config)  # A missing encoder or vector file must leave nothing behind.
     with workers.watched():

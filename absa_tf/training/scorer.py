@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from absa_tf import scoring
 from absa_tf.config import Config
+from absa_tf.encoders.adapters import merged
 from absa_tf.encoders.weights import assign_weights
 from absa_tf.errors import InputError
 from absa_tf.inference.predictor import Predictor
@@ -23,12 +24,15 @@ class Scorer:
 
     def __init__(self, start: Start, config: Config) -> None:
         self.model = start.new_model(config)
-        self.featurizer = start.featurizer
+        self.featurizer, self._frozen = start.featurizer, start.weights
+        self.trained: dict[str, np.ndarray] = {}
+        """What it has adopted, with adapters as they were trained."""
         reader = TeacherReader if isinstance(self.model, Teacher) else Predictor
         self._reader: Any = reader(self.model, start.featurizer)
 
     def adopt(self, weights: Mapping[str, Any]) -> None:
-        assign_weights(self.model, weights)
+        self.trained |= weights
+        assign_weights(self.model, merged(self._frozen, weights))
 
     def score(self, items: Sequence[Any]) -> dict[str, Any]:
         if isinstance(self._reader, Predictor):

@@ -32,6 +32,8 @@ class Stepper:
         try:
             with strategy.scope():
                 self.model = start.new_model(config)
+                if rank := config.model.adapter_rank:
+                    self.model.encoder.transformer.adapt(rank)
                 weights = named_weights(self.model).items()
                 trainable = {path: weight.value for path, weight in weights if weight.trainable}
                 self.optimizer = Optimizer(trainable, config.train)

@@ -13,13 +13,14 @@ from absa_tf.data.corpus import Corpus
 from absa_tf.data.files import read_json, staged
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
+from absa_tf.runs.identity import settled
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import LOGS, Diverged, fit_final
 from absa_tf.training.runs import finish
 from absa_tf.tuning.cluster import cluster_name, served
 from absa_tf.tuning.oracles import make_oracle
 from absa_tf.tuning.outcomes import Outcome, best_outcome, read_outcomes, write_trials
-from absa_tf.tuning.plan import BEST_CONFIG, BEST_RUN, PLOT, TABLE, Plan
+from absa_tf.tuning.plan import BEST_CONFIG, BEST_RUN, IDENTITY, PLOT, TABLE, Plan
 from absa_tf.tuning.plot import plot_trials
 from absa_tf.tuning.trials import cause, drop_checkpoints, run_trials
 
@@ -39,6 +40,7 @@ def search(
 ) -> Found | None:
     """Run or resume `plan`. A cluster's workers return nothing: its chief writes the result."""
     name = cluster_name()
+    plan = replace(plan, config=settled(plan.config, corpus, plan.out / IDENTITY))
     inputs = TrainingInputs(replace(corpus, test=[]))
     inputs.start(plan.config)  # A missing encoder or vector file must leave nothing behind.
     oracle = make_oracle(plan)

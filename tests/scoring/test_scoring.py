@@ -14,12 +14,12 @@ LABELS = ["negative", "neutral", "positive"]
 class RuleModel:
     """Finds "food" and "wine", and judges by `rule(text, start)`."""
 
-    labels, extracts, tasks = LABELS, True, [Polarity, Extraction]
+    labels, extracts, tasks = LABELS, True, [object.__new__(Polarity), object.__new__(Extraction)]
 
     def __init__(self, rule):
         self.rule = rule
 
-    def predict(self, texts, aspects=None, *, explain=False):
+    def predict(self, texts, aspects=None, *, explain=False, opinions=True):
         aspects = aspects or [
             [s for t in ("food", "wine") if (s := find_term(x, t))] for x in texts
         ]

@@ -37,8 +37,7 @@ class Articles(Task):
         spans = decode_tags(logits, encoded.features["word_count"])
         found["article"] = spans._asdict() | {"opens": tf.cast(spans.first == 0, tf.int32)}
 
-    @staticmethod
-    def score(evaluation):
+    def score(self, evaluation):
         answers = list(enumerate(evaluation.found))
         true = {(row, nth) for row, one in answers for nth in range(len(articles(one.text)))}
         found = {

@@ -4,6 +4,8 @@ model:
   transformer: {name: sentence-transformers/all-MiniLM-L6-v2}
   head: capsules
   extract: true
+  opinions: auto
+  topics: auto
   dropout: 0.1
   distance_bias: true
   classify_aspect: true

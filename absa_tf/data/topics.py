@@ -1,0 +1,79 @@
+"""The topics that a user gives: names, each with any number of example phrases."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TypeAlias
+
+import yaml
+
+from absa_tf.config.loading import parse_yaml
+from absa_tf.data.terms import folded_words
+from absa_tf.errors import InputError
+
+MAX_TOPICS = 200
+MAX_PHRASE_CHARACTERS = 300
+
+Topics: TypeAlias = dict[str, list[str]]
+TopicSource: TypeAlias = str | Path | Iterable[str] | Mapping[str, Iterable[str] | None]
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Keeps `no` and `5` as text, and refuses the repeated name that YAML would drop."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
+        read_topics([key.value for key, _ in node.value])
+        return super().construct_mapping(node, deep)
+
+
+def read_topics(source: TopicSource) -> Topics:
+    """From names with commas between them, a YAML file, a list of names, or a dict of examples."""
+    if isinstance(source, str | Path):
+        source = _from_file(Path(source)) if is_topic_file(source) else str(source).split(",")
+    pairs = source.items() if isinstance(source, Mapping) else [(name, None) for name in source]
+    topics: Topics = {}
+    for name, examples in pairs:
+        name = _phrase(name, "a topic's name")
+        if name.casefold() in map(str.casefold, topics):
+            raise InputError(f"the topic {name!r} is given twice; remove one")
+        if len(topics) == MAX_TOPICS:
+            raise InputError(f"there are more than {MAX_TOPICS} topics; merge or remove some")
+        listed = (
+            examples
+            if isinstance(examples, Iterable) and not isinstance(examples, str)
+            else [examples]
+        )
+        what = f"an example of the topic {name!r}"
+        topics[name] = [] if examples in (None, "") else [_phrase(one, what) for one in listed]
+    if not topics:
+        raise InputError('there are no topics; give names, such as "price, delivery"')
+    return topics
+
+
+def is_topic_file(source: str | Path) -> bool:
+    return isinstance(source, Path) or source.lower().endswith((".yaml", ".yml"))
+
+
+def wordings(topic: str) -> list[str]:
+    """A name as words to read: `|` parts its wordings, and FOOD#QUALITY is "food quality"."""
+    parts = (re.sub(r"[#_\s]+", " ", part).strip().lower() for part in topic.split("|"))
+    return [part for part in parts if folded_words(part)] or [topic]
+
+
+def _from_file(path: Path) -> list | dict:
+    if not path.is_file():
+        raise InputError(f"{path} does not exist; give a YAML file, or names with commas between")
+    content = parse_yaml(path.read_bytes(), str(path), _TextLoader)
+    if not isinstance(content, list | dict):
+        raise InputError(f"{path} must map each topic to examples, such as `price: [too dear]`")
+    return content
+
+
+def _phrase(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{what} must be text; got {value!r}")
+    if not folded_words(value):
+        raise InputError(f"{what} is empty; remove it, or the stray comma")
+    if len(value) > MAX_PHRASE_CHARACTERS:
+        raise InputError(f"{what} has over {MAX_PHRASE_CHARACTERS} characters; shorten it")
+    return value.strip()

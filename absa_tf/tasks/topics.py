@@ -1,0 +1,171 @@
+"""Filing aspects and opinions under topics that the user names, by the likeness of their vectors.
+
+Names pass through the same encoder as reviews, so a name that training never saw still works.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from absa_tf.config import TrainConfig
+from absa_tf.data.terms import folded_words
+from absa_tf.data.topics import Topics, wordings
+from absa_tf.encoders.words import built
+from absa_tf.errors import InputError
+from absa_tf.scoring import Evaluation
+from absa_tf.scoring.topics import score_topics
+from absa_tf.tasks.passage import Batch, Passage
+from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task
+from absa_tf.text import Features, Featurizer, Spans, flat
+
+_HIDDEN_DIM = 64
+_SHARPNESS = 16.0
+_LEARNED_FLOOR = 0.4  # Training pushes the right name's cosine above this, and the others' below.
+_RIVALS = 2
+_PHRASE_SHARE = 0.2
+_NAMES_AT_ONCE = 64
+
+
+class _Item(NamedTuple):
+    """An aspect, an opinion or both: an empty range is an absent one."""
+
+    first: int = 0
+    stop: int = 0
+    aspect_first: int = 0
+    aspect_stop: int = 1
+    name: int = 0
+
+
+class TopicHead(keras.layers.Layer):
+    """Starts as the identity, so that training begins from the encoder's own sense of likeness."""
+
+    def __init__(self, dim: int) -> None:
+        super().__init__(dtype="float32")
+        self.down = built(keras.layers.Dense(_HIDDEN_DIM, "gelu", dtype="float32"), (None, dim))
+        up = keras.layers.Dense(dim, kernel_initializer="zeros", dtype="float32")
+        self.up = built(up, (None, _HIDDEN_DIM))
+        self.built = True
+
+    def call(self, vectors: tf.Tensor) -> tf.Tensor:
+        return vectors + self.up(self.down(vectors))
+
+
+class TopicLearning(Task):
+    """Learns to tell an item's topic from the other names in its batch, and from "none"."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model)
+        model.topic_head = TopicHead(model.encoder.output_dim)
+        self._rivals: dict[str, list[str]] = {}
+        self._phrases: dict[str, list[str]] = defaultdict(list)
+
+    def prepare(self, passages: Sequence[Passage]) -> None:
+        # Topics that share a text belong to one scheme, so they are the hard ones to tell apart.
+        rivals = defaultdict(set)
+        for passage in passages:
+            if not (items := _items(passage)):
+                continue
+            words = folded_words(passage.text)
+            for (first, stop, begin, end, _), topic in items:
+                rivals[topic] |= {other for _, other in items if other != topic}
+                self._phrases[topic].append(" ".join([*words[begin:end], *words[first:stop]]))
+        self._rivals = {topic: sorted(others) for topic, others in rivals.items()}
+
+    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Any]:
+        names: list[str] = []
+        taken: dict[str, int] = {}
+
+        def pick(choices: Sequence[str]) -> str:
+            return choices[generator.integers(len(choices))]
+
+        def index(topic: str) -> int:
+            # Topics with a wording in common are one, or each would be the other's wrong answer.
+            own = wordings(topic)
+            number = next((taken[one] for one in own if one in taken), len(names))
+            if number == len(names):
+                phrase = generator.random() < _PHRASE_SHARE and pick(self._phrases[topic] or [""])
+                names.append(phrase or pick(own))
+            taken.update({one: number for one in own if one not in taken})
+            return number
+
+        items = [_items(passage) for passage in batch]
+        rows = [[item._replace(name=index(topic)) for item, topic in some] for some in items]
+        for topic in dict.fromkeys(topic for some in items for _, topic in some):
+            for _ in range(_RIVALS * bool(self._rivals.get(topic))):
+                index(pick(self._rivals[topic]))
+        return {"items": Table(rows, _Item()), "names": names or ["none"]}
+
+    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
+        items = targets["items"]
+        aspects = Spans(items["passage"], items["aspect_first"], items["aspect_stop"])
+        vectors = aspects.mean(encoded.words) + Spans.of(items).mean(encoded.words)
+        names = _text_vectors(self.model, targets["names"], training=True)
+        cosines = tf.matmul(_unit(self.model, vectors), names, transpose_b=True)
+        logits = _SHARPNESS * tf.pad(cosines, [[0, 0], [0, 1]], constant_values=_LEARNED_FLOOR)
+        is_right = tf.one_hot(items["name"], tf.shape(logits)[1])
+        right = -tf.reduce_sum(is_right * tf.nn.log_softmax(logits), 1)
+        none_left = -tf.nn.log_softmax(logits - 1e4 * is_right)[:, -1]
+        return options.topic_weight * tf.reduce_sum((right + 0.3 * none_left) * items["weight"])
+
+    def decode(self, encoded: Encoded, found: Found) -> None:
+        """`TopicMatching` does this, once there are topics to match."""
+
+
+class TopicMatching(Task):
+    """Joins a loaded model's tasks when topics are given. They are encoded once, here."""
+
+    def __init__(self, model: Any, featurizer: Featurizer, topics: Topics) -> None:
+        super().__init__(model)
+        if self.settings.encoder != "transformer":
+            raise InputError(
+                "a BiLSTM model cannot match topics; use reviews-small or a run of an encoder preset"
+            )
+        self.names = list(topics)
+        groups = [(wordings(name), examples) for name, examples in topics.items()]
+        texts = [text for names, examples in groups for text in (*names, *examples)]
+        parts = (texts[at : at + _NAMES_AT_ONCE] for at in range(0, len(texts), _NAMES_AT_ONCE))
+        encoded = [_text_vectors(model, featurizer.whole_texts(tf.constant(one))) for one in parts]
+        vector = dict(zip(texts, np.concatenate(encoded), strict=True))
+        centres = np.array(
+            [sum(vector[one] for one in (*names, *examples)) for names, examples in groups]
+        )
+        self._vectors = centres / np.linalg.norm(centres, axis=1, keepdims=True)
+
+    def decode(self, encoded: Encoded, found: Found) -> None:
+        words, aspects = encoded.words, Spans.of(found[ASPECT])
+        found[ASPECT]["topic"] = self._match(aspects.mean(words))
+        for columns in (one for one in found.values() if ASPECT in one):
+            about = aspects.starting_at(columns["passage"], columns[ASPECT])
+            columns["topic"] = self._match(about.mean(words) + Spans.of(columns).mean(words))
+
+    def _match(self, vectors: tf.Tensor) -> tf.Tensor:
+        spared = _unit(self.model, tf.pad(vectors, [[0, 1], [0, 0]]))
+        cosines = tf.matmul(spared, self._vectors, transpose_b=True)[:-1]
+        floor = tf.fill([tf.shape(cosines)[0], 1], self.settings.topic_floor)
+        best = tf.argmax(tf.concat([cosines, floor], 1), 1)
+        return flat.take(tf.constant([*self.names, ""]), best)
+
+    def score(self, evaluation: Evaluation) -> dict[str, Any]:
+        return score_topics(evaluation, self.names)
+
+
+def _items(passage: Passage) -> list[tuple[_Item, str]]:
+    aspects = [(_Item(0, 0, *mark[:2]), one) for mark in passage.aspects for one in mark.topics]
+    links = [link for link in passage.opinions or () if link.topic]
+    return aspects + [(_Item(*link[:2], *link.aspect), str(link.topic)) for link in links]
+
+
+def _text_vectors(model: Any, features: Features, training: bool = False) -> tf.Tensor:
+    count = features["word_count"]
+    whole = Spans(tf.range(tf.size(count)), 0 * count, count)
+    return _unit(model, whole.mean(model.encode(features, training).words))
+
+
+def _unit(model: Any, vectors: tf.Tensor) -> tf.Tensor:
+    if model.settings.topics is True:
+        vectors = model.topic_head(tf.nn.l2_normalize(vectors, 1) * vectors.shape[1] ** 0.5)
+    return tf.nn.l2_normalize(vectors, 1)
