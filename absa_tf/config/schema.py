@@ -64,6 +64,8 @@ class TransformerConfig(Section):
     train_embeddings: bool = False
     rank: Annotated[int, Field(ge=0)] = 0
     """Above 0, only a low-rank adapter is trained, and merged into the saved weights."""
+    frozen_layers: Annotated[int, Field(ge=0)] = 0
+    """How many of the lowest layers stay as they are, which shortens each step."""
 
 
 class PairConfig(Section):

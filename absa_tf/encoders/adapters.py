@@ -14,8 +14,14 @@ def adapter_scale(rank: int) -> float:
 
 def merged(frozen: Mapping[str, np.ndarray], trained: Mapping[str, np.ndarray]) -> Weights:
     """`trained`, with each adapter replaced by the kernel that it makes of the frozen one."""
-    weights = {path: np.asarray(value, np.float32) for path, value in trained.items()}
-    for layer in [path.removesuffix(".adapter_up") for path in weights if "adapter_up" in path]:
-        down, up = weights.pop(f"{layer}.adapter_down"), weights.pop(f"{layer}.adapter_up")
-        weights[f"{layer}.kernel"] = frozen[f"{layer}.kernel"] + adapter_scale(len(up)) * down @ up
-    return weights
+    plain = {path: np.float32(one) for path, one in trained.items() if ".adapter_" not in path}
+    return plain | {path: frozen[path] + change for path, change in changes(trained).items()}
+
+
+def changes(trained: Mapping[str, np.ndarray]) -> Weights:
+    """What each adapter among `trained` adds to its kernel, by the kernel's path."""
+    found = {}
+    for layer in [path.removesuffix(".adapter_up") for path in trained if ".adapter_up" in path]:
+        down, up = (np.float32(trained[f"{layer}.adapter_{part}"]) for part in ("down", "up"))
+        found[f"{layer}.kernel"] = adapter_scale(len(up)) * down @ up
+    return found

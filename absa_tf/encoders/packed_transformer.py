@@ -30,27 +30,24 @@ class Affine(keras.layers.Layer):
         super().__init__()
         self.kernel = self.add_weight((inputs, outputs), "zeros", name="kernel")
         self.bias = self.add_weight((outputs,), "zeros", name="bias")
-        self.adapter_down = self.adapter_up = self._frozen = None
+        self.adapter_down = self.adapter_up = None
         self.built = True
 
     def adapt(self, rank: int) -> None:
         """From now on, learn only a low-rank change of the kernel as it is."""
-        (inputs, outputs), kernel = self.kernel.shape, self.kernel.numpy()
+        inputs, outputs = self.kernel.shape
         self._tracker.unlock()  # As Keras's own `Dense.enable_lora` does.
         spread = keras.initializers.RandomUniform(-(inputs**-0.5), inputs**-0.5)
         self.adapter_down = self.add_weight((inputs, rank), spread, name="adapter_down")
         self.adapter_up = self.add_weight((rank, outputs), "zeros", name="adapter_up")
-        # Cast once: in mixed precision, casting it in every step costs a third of the step.
-        self._frozen = self.add_weight(kernel.shape, "zeros", self.compute_dtype, trainable=False)
-        self._frozen.assign(tf.cast(kernel, self.compute_dtype))
         self._tracker.lock()
 
     def call(self, rows: tf.Tensor) -> tf.Tensor:
-        if self.adapter_up is None:
-            return tf.cast(tf.nn.bias_add(tf.matmul(rows, self.kernel), self.bias), tf.float32)
-        narrow = tf.matmul(rows, self.adapter_down) * adapter_scale(self.adapter_up.shape[0])
-        frozen = tf.nn.bias_add(tf.matmul(rows, self._frozen), self.bias)
-        return tf.cast(frozen + tf.matmul(narrow, self.adapter_up), tf.float32)
+        result = tf.nn.bias_add(tf.matmul(rows, self.kernel), self.bias)
+        if self.adapter_up is not None:
+            narrow = tf.matmul(rows, self.adapter_down) * adapter_scale(self.adapter_up.shape[0])
+            result += tf.matmul(narrow, self.adapter_up)
+        return tf.cast(result, tf.float32)
 
 
 class Normalization(keras.layers.Layer):
@@ -112,20 +109,16 @@ class PackedTransformer(keras.layers.Layer):
 
     def use_bfloat16(self) -> None:
         """Run the large products in bfloat16; call it before anything is traced."""
-        for affine in self._affines():
+        for affine in _affines(self.blocks):
             affine.dtype_policy = "mixed_bfloat16"
 
-    def adapt(self, rank: int) -> None:
-        """Freeze every weight, and give each large product an adapter to train."""
-        for weight in self.weights:
+    def freeze(self, layers: int, rank: int) -> None:
+        """Fix the lowest `layers`. With a `rank`, fix all, and give the others adapters to train."""
+        lowest = [self.norm, *self.blocks[:layers]] if layers else []
+        for weight in self.weights if rank else [one for part in lowest for one in part.weights]:
             weight.trainable = False
-        for affine in self._affines():
+        for affine in _affines(self.blocks[layers:]) if rank else ():
             affine.adapt(rank)
-
-    def _affines(self) -> list[Affine]:
-        return [
-            one for block in self.blocks for one in vars(block).values() if isinstance(one, Affine)
-        ]
 
     def call(self, ids: tf.Tensor, counts: tf.Tensor, training: bool = False) -> tf.Tensor:
         """`(passages, width, dim)` for `ids`, `(passages, width)`; padding repeats a real state."""
@@ -151,6 +144,10 @@ class PackedTransformer(keras.layers.Layer):
         for block in self.blocks:
             rows = block(rows, layout, training=training)
         return tf.gather(rows, packed)
+
+
+def _affines(blocks: list[Block]) -> list[Affine]:
+    return [one for block in blocks for one in vars(block).values() if isinstance(one, Affine)]
 
 
 def _round_up_rows(indices: tf.Tensor) -> tf.Tensor:

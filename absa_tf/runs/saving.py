@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 
 from absa_tf.config import Config, dump_config
 from absa_tf.data.files import read_json, write_json
+from absa_tf.encoders import Weights
 from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.runs import run_folder
@@ -64,3 +66,16 @@ def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any
     }
     stored = folder / run_folder.FEATURIZER
     return model, Featurizer(**lookups, **(read_json(stored) if stored.exists() else {}))
+
+
+def continued_adapter(config: Config) -> Weights:
+    """The adapter of the run that `config` continues, if it has one of the same shape."""
+    folder = run_folder.check_run(str(config.data.init))
+    shapes = {
+        (one.model.transformer.rank, one.model.transformer.frozen_layers)
+        for one in (config, run_folder.run_config(folder))
+    }
+    if len(shapes) > 1 or not (folder / run_folder.ADAPTER).is_file():
+        return {}
+    with np.load(folder / run_folder.ADAPTER) as stored:
+        return {path: np.float32(stored[path]) for path in stored if ".adapter_" in path}

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -11,13 +11,14 @@ import numpy as np
 
 from absa_tf.config import Config
 from absa_tf.data.corpus import Corpus
+from absa_tf.encoders.adapters import changes
 from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.encoders.weights import assign_weights, named_weights, weight_values
 from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.models.configured import Sizes
 from absa_tf.records import Document
-from absa_tf.runs.saving import load_run
+from absa_tf.runs.saving import continued_adapter, load_run
 from absa_tf.tasks.passage import Passage
 from absa_tf.text import Featurizer
 from absa_tf.training.embeddings import Embeddings, make_embeddings
@@ -38,6 +39,8 @@ class Start:
     featurizer: Featurizer
     sizes: Sizes
     weights: dict[str, np.ndarray]
+    adapter: dict[str, np.ndarray] = field(default_factory=dict)
+    """Of the run that is continued, to be trained further. `weights` then lack its change."""
 
     def new_model(self, config: Config) -> Any:
         keras.utils.set_random_seed(config.seed)
@@ -70,7 +73,9 @@ class TrainingInputs:
 
     def start(self, config: Config) -> Start:
         if config.data.init:
-            start = self._once(("init", config.data), lambda: self._from_run(config))
+            start = self._once(
+                ("init", config.data, config.model.transformer), lambda: self._from_run(config)
+            )
         elif config.model.encoder == "transformer":
             name = config.model.transformer.name
             start = self._once(("encoder", name), lambda: self._from_pretrained(name))
@@ -147,7 +152,9 @@ class TrainingInputs:
                 weights[path] = np.stack(slices, axis)
         sizes = {key: size for key, size in model.sizes.items() if key != "teacher"}
         if featurizer.vocabulary is None:
-            return Start(AspectModel, self.corpus.labels, featurizer, sizes, weights)
+            adapter = continued_adapter(config)
+            weights |= {path: weights[path] - one for path, one in changes(adapter).items()}
+            return Start(AspectModel, self.corpus.labels, featurizer, sizes, weights, adapter)
         table = weights[f"encoder.{_TABLE}"]
         start = self._from_vectors(
             config, Embeddings(featurizer.vocabulary, table, sizes["fixed_embeddings"])

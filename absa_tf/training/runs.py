@@ -59,7 +59,7 @@ def finish(
     metrics = _assess(fitted, inputs)
     with staged(out) as draft:
         save_run(draft, fitted.final.model, fitted.final.featurizer, config, metrics)
-        if config.model.adapter_rank and not config.data.init:
+        if fitted.final.is_adapter:
             halved = {path: np.float16(one) for path, one in fitted.final.trained.items()}
             np.savez_compressed(draft / run_folder.ADAPTER, **halved)
         if logs.is_dir():

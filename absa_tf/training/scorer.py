@@ -27,6 +27,10 @@ class Scorer:
         self.featurizer, self._frozen = start.featurizer, start.weights
         self.trained: dict[str, np.ndarray] = {}
         """What it has adopted, with adapters as they were trained."""
+        self.is_adapter = bool(
+            config.model.adapter_rank and (start.adapter or not config.data.init)
+        )
+        """Whether `trained` and the pretrained encoder make up the whole model."""
         reader = TeacherReader if isinstance(self.model, Teacher) else Predictor
         self._reader: Any = reader(self.model, start.featurizer)
 

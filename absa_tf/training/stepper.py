@@ -10,7 +10,7 @@ import tensorflow as tf
 from tensorflow.python.framework.ops import gradient_registry
 
 from absa_tf.config import Config, TrainConfig
-from absa_tf.encoders.weights import named_weights
+from absa_tf.encoders.weights import assign_weights, named_weights
 from absa_tf.tasks.passage import Batch
 from absa_tf.training.batches import Pipeline
 from absa_tf.training.inputs import Start
@@ -32,8 +32,10 @@ class Stepper:
         try:
             with strategy.scope():
                 self.model = start.new_model(config)
-                if rank := config.model.adapter_rank:
-                    self.model.encoder.transformer.adapt(rank)
+                if config.model.encoder == "transformer":
+                    options = config.model.transformer
+                    self.model.encoder.transformer.freeze(options.frozen_layers, options.rank)
+                    assign_weights(self.model, start.adapter)
                 weights = named_weights(self.model).items()
                 trainable = {path: weight.value for path, weight in weights if weight.trainable}
                 self.optimizer = Optimizer(trainable, config.train)
