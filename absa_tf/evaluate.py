@@ -16,6 +16,7 @@ from absa_tf.data.corpus import check_labels
 from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
+from absa_tf.runs.writing import check_output
 from absa_tf.scoring.printing import describe_comparison, describe_metrics
 
 
@@ -32,7 +33,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     if args.html and len(args.runs) > 1:
         raise InputError("--html shows one run; evaluate each run on its own")
     folders = {run: run_folder.check_run(run) for run in args.runs}
-    examples = read_examples(data_files(args.file, "test"), read_options(args))
+    files = data_files(args.file, "test")
+    if args.html:
+        check_output(args.html, None, *files)
+    examples = read_examples(files, read_options(args))
     for folder in folders.values():
         check_labels(examples, read_json(folder / run_folder.LABELS), args.file)
 

@@ -13,10 +13,10 @@ from absa_tf.bulk.job import OUTPUT_EXTENSIONS, Job
 from absa_tf.bulk.stream import Task, tasks_from_table
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import add_read_arguments, read_options
-from absa_tf.data.files import check_output
 from absa_tf.data.tables import open_table
 from absa_tf.reporting.terminal import describe
 from absa_tf.runs.run_folder import check_run, digest
+from absa_tf.runs.writing import check_output
 
 USAGE = """%(prog)s (RUN | --server HOST:PORT --name NAME)
          (FILE | --text TEXT [--aspect TERM ...]) [--out FILE] [options]"""

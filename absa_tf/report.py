@@ -13,11 +13,11 @@ from tqdm import tqdm
 
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS
 from absa_tf.cli import command
-from absa_tf.data.files import check_output
 from absa_tf.reporting.names import read_synonyms
 from absa_tf.reporting.report_page import write_report_page, write_summary_table
 from absa_tf.reporting.reviews import read_reviews
 from absa_tf.reporting.tallies import summarise
+from absa_tf.runs.writing import check_output
 
 logger = logging.getLogger("absa_tf.report")
 
@@ -57,9 +57,9 @@ def _rereadable(path: Path) -> Iterator[Path]:
 @command
 def main(argv: Sequence[str] | None = None) -> None:
     args = _parser().parse_args(argv)
-    check_output(args.out, (".html", ".htm"), args.predictions)
+    check_output(args.out, (".html", ".htm"), args.predictions, args.synonyms)
     if args.csv:
-        check_output(args.csv, TABLE_EXTENSIONS, args.predictions)
+        check_output(args.csv, TABLE_EXTENSIONS, args.predictions, args.synonyms)
     synonyms = read_synonyms(args.synonyms) if args.synonyms else None
 
     with _rereadable(args.predictions) as path:

@@ -7,10 +7,16 @@ from pathlib import Path
 
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import read_options
-from absa_tf.cli.training import add_train_arguments, config_from, default_out, describe_run
+from absa_tf.cli.training import (
+    add_train_arguments,
+    config_from,
+    default_out,
+    describe_run,
+    reads_of,
+)
 from absa_tf.data.corpus import load_examples
 from absa_tf.runs.prerequisites import check_prerequisites
-from absa_tf.runs.run_folder import check_free
+from absa_tf.runs.writing import check_free
 
 DEMO_TEXTS = ("Great pizza, slow service.", "The battery dies by noon, but I love the screen.")
 
@@ -22,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--out", type=Path, metavar="RUN", help="default: runs/PRESET")
     args = parser.parse_args(argv)
     config, out = config_from(args), args.out or default_out(args)
-    check_free(out, args.overwrite)
+    check_free(out, args.overwrite, reads_of(args, config))
     check_prerequisites(config)
     corpus = load_examples(config.data, read_options(args))
 

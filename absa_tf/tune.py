@@ -8,14 +8,23 @@ from pathlib import Path
 
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import read_options
-from absa_tf.cli.training import add_train_arguments, config_from, count, default_out, describe_run
+from absa_tf.cli.training import (
+    add_train_arguments,
+    config_from,
+    count,
+    default_out,
+    describe_run,
+    reads_of,
+)
 from absa_tf.config import override
 from absa_tf.data.corpus import load_examples
 from absa_tf.data.options import DEFAULT_OPTIONS
 from absa_tf.errors import InputError
 from absa_tf.runs.prerequisites import check_prerequisites
+from absa_tf.runs.stored import BEST_CONFIG, BEST_RUN, stored_files
+from absa_tf.runs.writing import check_unread
 from absa_tf.tuning.outcomes import Outcome
-from absa_tf.tuning.plan import ALGORITHMS, BEST_CONFIG, BEST_RUN, Plan, default_algorithm
+from absa_tf.tuning.plan import ALGORITHMS, Plan, default_algorithm
 from absa_tf.tuning.space import load_space
 
 
@@ -33,9 +42,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     space = load_space(args.space, config)
     out, algorithm = args.out or default_out(args, "searches"), args.algorithm
     plan = Plan(config, space, out, algorithm or default_algorithm(space), args.trials, args.seeds)
+    check_unread(stored_files(out), [*reads_of(args, config), args.space, *plan.teachers])
     options = read_options(args)
     corpus = load_examples(config.data, options)
-    plan.is_started(corpus, args.overwrite)
+    plan.settled(corpus).is_started(corpus, args.overwrite)
 
     start_tensorflow()
     from absa_tf.training.devices import default_strategy

@@ -14,6 +14,7 @@ from absa_tf.bulk.journal import journal_path, open_journal, read_records, skip_
 from absa_tf.bulk.layout import Record, json_line, table_rows
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
 from absa_tf.bulk.stream import Task, answer_in_windows
+from absa_tf.data.files import WriteError, writing
 from absa_tf.errors import InputError
 from absa_tf.records import Analyzer
 
@@ -53,14 +54,15 @@ class Job:
 
     def to_stream(self, tasks: Iterable[Task], stream: IO[bytes]) -> Counts:
         """Write JSON Lines as they are ready."""
-        return self._append(tasks, stream, Counts())
+        with writing("standard output"):
+            return self._append(tasks, stream, Counts())
 
     def to_file(self, tasks: Iterable[Task], out: Path, *, restart: bool = False) -> Counts:
         """Write `out`, whole or not at all, going on from where the same job last stopped."""
         labels = self.analyzer.labels
         path = journal_path(out, repr((self.identity, self.explain, labels)))
         counts = Counts()
-        with open_journal(path) as journal:
+        with writing(out), open_journal(path) as journal:
             if restart:
                 journal.truncate(0)
             remaining = skip_answered(journal, tasks, counts.add)
@@ -73,8 +75,8 @@ class Job:
                 return counts
             try:
                 write_table(out, lambda: table_rows(lambda: read_records(path), labels))
-            except InputError as error:
-                raise InputError(f"{error}. The predictions are kept in {path}") from None
+            except (InputError, WriteError) as error:
+                raise type(error)(f"{error}. The predictions are kept in {path}") from None
             path.unlink()
         return counts
 

@@ -7,9 +7,11 @@ from typing import Any
 
 from absa_tf.cli.reading import add_read_arguments
 from absa_tf.config import PRESETS, Config, DataConfig, load_config, parse_override
+from absa_tf.config.loading import config_files
 from absa_tf.data import DATASET_NAMES
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
+from absa_tf.runs.writing import Reads, training_reads
 from absa_tf.scoring.printing import describe_metrics
 
 logger = logging.getLogger(__name__)
@@ -39,7 +41,9 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="change settings, such as train.epochs=2",
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace what --out holds")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace the run or search in --out"
+    )
     parser.add_argument(
         "--cpu-replicas",
         type=count,
@@ -85,6 +89,10 @@ def config_from(args: argparse.Namespace, default_preset: str = DEFAULT_PRESET) 
     if config.data.teacher and not config.model.needs_teacher:
         logger.warning("--teacher is not used: see model.head and model.capsules.guided.")
     return config
+
+
+def reads_of(args: argparse.Namespace, config: Config) -> Reads:
+    return [*training_reads(config), *(config_files(args.config) if args.config else ())]
 
 
 def default_out(args: argparse.Namespace, parent: str = "runs") -> Path:

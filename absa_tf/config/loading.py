@@ -45,6 +45,13 @@ def load_config(source: str | Path, overrides: Mapping[str, Any] | None = None) 
     return _validate(reduce(_merge, layers))
 
 
+def config_files(source: Path) -> list[Path]:
+    """A file that `load_config` accepts, and the files that it extends."""
+    parent = parse_yaml(source.read_bytes(), str(source)).get("extends")
+    is_last = not parent or parent in (*PRESETS, TEACHER_PRESET)
+    return [source, *([] if is_last else config_files(source.resolve().parent / str(parent)))]
+
+
 def override(config: Config, overrides: Mapping[str, Any]) -> Config:
     """A copy of `config` with dotted keys replaced."""
     return _validate(_merge(config.model_dump(), _nest(overrides)))

@@ -2,9 +2,8 @@
 
 import json
 import os
-import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,33 +11,37 @@ from typing import Any
 from absa_tf.errors import InputError
 
 
+class WriteError(OSError):
+    """A failed write. The message names the file."""
+
+
+@contextmanager
+def writing(target: Path | str, *failures: type[Exception]) -> Iterator[None]:
+    """Name `target` if the block fails: a full disk names no file, and a draft the wrong one."""
+    try:
+        yield
+    except (WriteError, BrokenPipeError):
+        raise
+    except (OSError, *failures) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WriteError(f"could not write {target}: {cause}") from error
+
+
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
-    """Yield a path to write a file or folder at; it becomes `target` if the block succeeds."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as scratch:
-        draft = Path(scratch, target.name)
-        yield draft
-        if draft.is_dir() and target.is_dir():
-            # A rename cannot replace a folder, so the old one leaves with the scratch folder.
-            shutil.move(target, Path(scratch, f"{target.name}.old"))
-        draft.replace(target)
+    """Yield a path to write a file at; it becomes `target` if the block succeeds."""
+    with writing(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as scratch:
+            draft = Path(scratch, target.name)
+            yield draft
+            draft.replace(target)
 
 
 def cache_folder() -> Path:
     """Where downloads and extracts are kept: `ABSA_TF_CACHE`, or the user's cache folder."""
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "absa_tf")
     return Path(os.environ.get("ABSA_TF_CACHE") or default)
-
-
-def check_output(out: Path, extensions: Iterable[str], source: Path | None) -> None:
-    """Refuse at the start an output that could not be written at the end."""
-    if out.suffix.lower() not in extensions:
-        raise InputError(f"{out}: the name must end with {' or '.join(extensions)}")
-    if out.is_dir():
-        raise InputError(f"{out} is a folder; give the name of a file")
-    if source and source.exists() and out.exists() and out.samefile(source):
-        raise InputError(f"{out} is the input; write to another file")
 
 
 def read_json(path: Path) -> Any:

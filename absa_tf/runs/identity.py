@@ -10,6 +10,7 @@ from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
 from absa_tf.records import Example
 from absa_tf.runs import run_folder
+from absa_tf.runs.stored import is_identity
 from absa_tf.scoring.topics import marked_topics
 
 Identity = dict[str, Any]
@@ -61,5 +62,4 @@ def changed_parts(path: Path, identity: Identity) -> list[str] | None:
 
 def _held(path: Path) -> Identity | None:
     held = read_json(path) if path.is_file() else None
-    is_identity = isinstance(held, dict) and isinstance(held.get("config"), dict) and "data" in held
-    return held if is_identity else None
+    return held if is_identity(held) else None

@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from absa_tf.config import Config, load_config
 from absa_tf.data.files import read_json
@@ -20,6 +20,8 @@ VOCABULARY = "vocabulary.json"
 TEACHER_VOCABULARY = "teacher_vocabulary.json"
 TOKENIZER = "pieces.json"
 FEATURIZER = "featurizer.json"
+_OPTIONAL = (VOCABULARY, TEACHER_VOCABULARY, TOKENIZER, FEATURIZER, ADAPTER)
+FILES = (MANIFEST, CONFIG, LABELS, METRICS, MODEL, *_OPTIONAL)
 
 Kind = Literal["aspects", "teacher"]
 _WRONG_KIND = {
@@ -36,13 +38,14 @@ def check_run(folder: str | Path, kind: Kind = "aspects") -> Path:
             raise InputError(f"{folder} is not finished; repeat its train command to resume it")
         raise InputError(f"{folder} is not a run (no {MANIFEST}); give a folder that train wrote")
     manifest = read_json(folder / MANIFEST)
-    if not isinstance(manifest, dict) or "format_version" not in manifest:
-        raise InputError(f"{folder} is another tool's run; give a folder that train wrote")
-    if manifest["format_version"] > FORMAT_VERSION:
+    version = manifest.get("format_version") if isinstance(manifest, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(
-            f"{folder} has format version {manifest['format_version']}, and this absa_tf reads up "
+            f"{folder} has format version {version}, and this absa_tf reads up "
             f"to {FORMAT_VERSION}; upgrade absa_tf"
         )
+    if not is_manifest(manifest):
+        raise InputError(f"{folder} is another tool's run; give a folder that train wrote")
     if manifest["kind"] != kind:
         raise InputError(f"{folder} {_WRONG_KIND[kind]}")
     if missing := [name for name in manifest["files"] if not (folder / name).is_file()]:
@@ -50,18 +53,12 @@ def check_run(folder: str | Path, kind: Kind = "aspects") -> Path:
     return folder
 
 
-def check_free(folder: Path, overwrite: bool) -> None:
-    """Refuse to write a run where that would destroy something unasked."""
-    if Path.cwd().is_relative_to(folder.resolve()):
-        raise InputError(
-            "a run cannot replace the working directory; choose a new folder for --out"
-        )
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-        return
-    if not (folder / MANIFEST).is_file():
-        raise InputError(f"{folder} exists and is not a run; choose another --out")
-    if not overwrite:
-        raise InputError(f"{folder} already holds a run; choose another --out, or add --overwrite")
+def is_manifest(content: Any) -> bool:
+    """Whether a `run.json` is ours: other tools use that name too."""
+    match content:
+        case {"format_version": int(), "kind": "aspects" | "teacher", "files": list()}:
+            return True
+    return False
 
 
 def unfinished_folder(folder: Path) -> Path:

@@ -31,8 +31,8 @@ def save_run(
     config: Config,
     metrics: dict[str, Any],
 ) -> None:
-    """Fill `folder`, which must not exist yet."""
-    folder.mkdir(parents=True)
+    """Fill `folder`, which must be empty."""
+    folder.mkdir(parents=True, exist_ok=True)
     model.save(folder / run_folder.MODEL)
     for field, (name, _) in _LOOKUPS.items():
         if lookup := getattr(featurizer, field):

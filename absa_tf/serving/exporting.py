@@ -9,6 +9,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
+from absa_tf.data.files import writing
 from absa_tf.inference.answers import Arrays
 from absa_tf.inference.predictor import Predictor
 from absa_tf.serving.audit import unservable_parts
@@ -36,11 +37,13 @@ def export_run(run: Path, model: Path, *, bfloat16: bool = False) -> Path:
     """Write `run` as the next version in the folder `model`, and return that version's folder."""
     check_model_folder(model)
     predictor = Predictor.load(run, bfloat16=bfloat16)
-    model.mkdir(parents=True, exist_ok=True)
+    with writing(model):
+        model.mkdir(parents=True, exist_ok=True)
     # Servers ignore a folder whose name is no number, so none can see a half-written version.
-    with tempfile.TemporaryDirectory(dir=model, prefix=".draft-") as scratch:
+    with writing(model), tempfile.TemporaryDirectory(dir=model, prefix=".draft-") as scratch:
         draft = Path(scratch, "version")
-        _write(predictor, draft)
+        with writing(model, tf.errors.OpError):
+            _write(predictor, draft)
         _check(predictor, draft)
         return _publish(draft, model)
 

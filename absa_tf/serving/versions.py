@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from absa_tf.errors import InputError
-
-GRAPH_FILE = "saved_model.pb"
+from absa_tf.runs.stored import GRAPH_FILE
 
 
 def version_folders(model: Path) -> dict[int, Path]:

@@ -11,7 +11,9 @@ import tensorflow as tf
 from tqdm import tqdm
 
 from absa_tf.config import Config
+from absa_tf.data.files import writing
 from absa_tf.errors import InputError
+from absa_tf.runs.stored import LOGS, REFIT
 from absa_tf.scoring.metrics import figures
 from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import bucket
@@ -24,8 +26,6 @@ from absa_tf.training.scorer import Scorer, monitored_score
 from absa_tf.training.stepper import Stepper
 
 logger = logging.getLogger(__name__)
-LOGS = "logs"
-_REFIT = "refit"
 
 
 class Diverged(InputError):
@@ -77,7 +77,8 @@ def fit(
             progress.best_weights = weights
         if workers.is_chief:
             progress.save(folder, stepper.state())
-            _write_summaries(record, folder / LOGS)
+            with writing(folder / LOGS, tf.errors.OpError):
+                _write_summaries(record, folder / LOGS)
         scores = ", ".join(f"{name} {value:.1%}" for name, value in figures(dev).items())
         logger.info("epoch %d: loss %.3f; dev %s", record["epoch"], record["loss"], scores)
 
@@ -92,7 +93,7 @@ def fit_final(
     fitted = fit(config, inputs, folder, strategy)
     if not config.train.refit:
         return fitted
-    corpus, folder, workers = inputs.corpus, folder / _REFIT, Workers(strategy)
+    corpus, folder, workers = inputs.corpus, folder / REFIT, Workers(strategy)
     whole = inputs.with_corpus(replace(corpus, train=corpus.train + corpus.dev, dev=[]))
     stepper, scorer, progress = _resume(config, whole, folder, strategy)
     while len(progress.history) < fitted.best["epoch"]:

@@ -10,8 +10,8 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.data.files import staged
+from absa_tf.runs.stored import CHECKPOINT
 
-CHECKPOINT = "checkpoint.npz"
 _BEST = "best/"
 
 

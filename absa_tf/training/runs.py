@@ -9,18 +9,17 @@ import tensorflow as tf
 
 from absa_tf.config import Config
 from absa_tf.data.corpus import Corpus, load_documents, load_examples
-from absa_tf.data.files import staged, write_json
+from absa_tf.data.files import write_json
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
 from absa_tf.runs.identity import Identity, changed_parts, settled, training_identity
 from absa_tf.runs.prerequisites import check_prerequisites
 from absa_tf.runs.saving import save_run
+from absa_tf.runs.stored import CHECKPOINT, LOGS, TRAINING, stored_files
+from absa_tf.runs.writing import check_free, remove, staged_folder, training_reads
 from absa_tf.training.devices import Workers, default_strategy
 from absa_tf.training.inputs import TrainingInputs
-from absa_tf.training.loop import LOGS, Fitted, fit_final
-from absa_tf.training.progress import CHECKPOINT
-
-_IDENTITY = "identity.json"
+from absa_tf.training.loop import Fitted, fit_final
 
 
 def train(
@@ -53,11 +52,11 @@ def pretrain(
 
 
 def finish(
-    fitted: Fitted, config: Config, inputs: TrainingInputs, logs: Path, out: Path
+    fitted: Fitted, config: Config, inputs: TrainingInputs, logs: Path, out: Path, overwrite: bool
 ) -> dict[str, Any]:
     """Calibrate on dev, only then score the test set, and write the run."""
     metrics = _assess(fitted, inputs)
-    with staged(out) as draft:
+    with staged_folder(out, run_folder.MANIFEST, overwrite) as draft:
         save_run(draft, fitted.final.model, fitted.final.featurizer, config, metrics)
         if fitted.final.is_adapter:
             halved = {path: np.float16(one) for path, one in fitted.final.trained.items()}
@@ -95,11 +94,11 @@ def _run(
     overwrite: bool,
     strategy: tf.distribute.Strategy | None,
 ) -> dict[str, Any]:
-    run_folder.check_free(out, overwrite)
+    check_free(out, overwrite, training_reads(config))
     strategy = strategy or default_strategy()
     workers, inputs = Workers(strategy), TrainingInputs(corpus)
     folder = run_folder.unfinished_folder(out)
-    config = settled(config, corpus, folder / _IDENTITY)
+    config = settled(config, corpus, folder / TRAINING)
     identity = training_identity(config, corpus)
     inputs.start(config)  # A missing encoder or vector file must leave nothing behind.
     with workers.watched():
@@ -107,14 +106,13 @@ def _run(
         if not workers.agree(identity):
             raise InputError("the workers' settings or data differ; give each the same command")
         if workers.is_chief and not is_started:
-            with staged(folder) as draft:
-                draft.mkdir()
-                write_json(draft / _IDENTITY, identity)
+            with staged_folder(folder, TRAINING, overwrite=True) as draft:
+                write_json(draft / TRAINING, identity)
         workers.wait()  # No worker may read a checkpoint that the chief is about to discard.
         fitted = fit_final(config, inputs, folder, strategy)
         if workers.is_chief:
-            metrics = finish(fitted, config, inputs, folder / LOGS, out)
-            shutil.rmtree(folder)
+            metrics = finish(fitted, config, inputs, folder / LOGS, out, overwrite)
+            remove(stored_files(folder), folder)
         else:
             metrics = _assess(fitted, inputs)
         workers.wait()  # A worker that left early would look lost.
@@ -123,7 +121,7 @@ def _run(
 
 def _is_started(folder: Path, identity: Identity, overwrite: bool) -> bool:
     """Whether `folder` is this training's. Refuses one that may not be replaced."""
-    if (changed := changed_parts(folder / _IDENTITY, identity)) is not None:
+    if (changed := changed_parts(folder / TRAINING, identity)) is not None:
         if not changed:
             return True
         if (folder / CHECKPOINT).exists() and not overwrite:
@@ -132,5 +130,7 @@ def _is_started(folder: Path, identity: Identity, overwrite: bool) -> bool:
                 "command to resume it, or add --overwrite to start again"
             )
     elif folder.exists():
-        raise InputError(f"{folder} is in the way of the checkpoints; choose another --out")
+        raise InputError(
+            f"{folder} is in the way of the checkpoints; move it, or choose another --out"
+        )
     return False

@@ -10,7 +10,8 @@ from keras_tuner.src.engine.conditions import Parent
 from threadpoolctl import threadpool_limits
 
 from absa_tf.data.files import read_json, staged
-from absa_tf.tuning.plan import ORACLE, Plan
+from absa_tf.runs.stored import ORACLE
+from absa_tf.tuning.plan import Plan
 from absa_tf.tuning.space import Dimension, active, setting
 
 OBJECTIVE = "dev_score"

@@ -8,7 +8,8 @@ from typing import Any
 from absa_tf.bulk.spreadsheets import write_table
 from absa_tf.config import Config, override
 from absa_tf.data.files import read_json, staged, write_json
-from absa_tf.tuning.plan import OUTCOMES, TABLE, Plan
+from absa_tf.runs.stored import OUTCOMES, TABLE
+from absa_tf.tuning.plan import Plan
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class Outcome:
 
 
 def read_outcomes(plan: Plan) -> list[Outcome]:
-    found = [Outcome(**read_json(one)) for one in (plan.out / OUTCOMES).glob("*.json")]
+    files = (plan.out / OUTCOMES).glob("*.json")
+    found = [Outcome(**read_json(one)) for one in files if one.stem.isdecimal()]
     return sorted(found, key=lambda outcome: outcome.number)
 
 

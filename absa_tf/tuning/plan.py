@@ -2,25 +2,20 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from absa_tf.config import Config, chosen_settings
 from absa_tf.data.corpus import Corpus
-from absa_tf.data.files import staged, write_json
+from absa_tf.data.files import write_json
 from absa_tf.errors import InputError
-from absa_tf.runs.identity import Identity, changed_parts, training_identity
+from absa_tf.runs.identity import Identity, changed_parts, settled, training_identity
+from absa_tf.runs.stored import CHECKPOINTS, SEARCH
+from absa_tf.runs.writing import staged_folder
 from absa_tf.tuning.space import Space, size
 
 ALGORITHMS = ("hyperband", "bayesian", "random")
-IDENTITY = "search.json"
-ORACLE = "oracle.json"
-OUTCOMES = "trials"
-CHECKPOINTS = "checkpoints"
-TABLE = "trials.csv"
-PLOT = "trials.png"
-BEST_CONFIG = "best.yaml"
-BEST_RUN = "best"
 
 
 @dataclass(frozen=True)
@@ -40,6 +35,13 @@ class Plan:
                 "it from the space, or use --algorithm bayesian"
             )
 
+    @property
+    def teachers(self) -> list[str]:
+        return (self.space["data.teacher"].choices or []) if "data.teacher" in self.space else []
+
+    def settled(self, corpus: Corpus) -> Self:
+        return replace(self, config=settled(self.config, corpus, self.out / SEARCH))
+
     def checkpoints(self, config: Config) -> Path:
         """Named by the settings, so a trial that Hyperband promotes finds its earlier epochs."""
         settings = json.dumps(chosen_settings(config), sort_keys=True)
@@ -50,7 +52,7 @@ class Plan:
         """Whether `out` holds this search. Refuses a folder that holds something else."""
         if not self.out.exists() or (self.out.is_dir() and not any(self.out.iterdir())):
             return False
-        changed = changed_parts(self.out / IDENTITY, self._identity(corpus))
+        changed = changed_parts(self.out / SEARCH, self._identity(corpus))
         if changed is None:
             raise InputError(f"{self.out} exists and is not a search; choose another --out")
         if changed and not overwrite:
@@ -63,14 +65,12 @@ class Plan:
 
     def claim(self, corpus: Corpus, overwrite: bool) -> None:
         if not self.is_started(corpus, overwrite):
-            with staged(self.out) as draft:
-                draft.mkdir()
-                write_json(draft / IDENTITY, self._identity(corpus))
+            with staged_folder(self.out, SEARCH, overwrite) as draft:
+                write_json(draft / SEARCH, self._identity(corpus))
 
     def _identity(self, corpus: Corpus) -> Identity:
-        teachers = self.space["data.teacher"].choices if "data.teacher" in self.space else None
         # Without `trials`, so that a search can be extended.
-        return training_identity(self.config, corpus, teachers or ()) | {
+        return training_identity(self.config, corpus, self.teachers) | {
             "space": {key: one.model_dump(mode="json") for key, one in self.space.items()},
             "algorithm": self.algorithm,
             "seeds": self.seeds,

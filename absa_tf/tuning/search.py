@@ -2,25 +2,26 @@
 
 import logging
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import grpc
 import tensorflow as tf
 from keras_tuner.src.distribute.oracle_client import OracleClient
 
-from absa_tf.config import dump_config
+from absa_tf.config import Config, dump_config
 from absa_tf.data.corpus import Corpus
 from absa_tf.data.files import read_json, staged
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
-from absa_tf.runs.identity import settled
+from absa_tf.runs.stored import BEST_CONFIG, BEST_RUN, LOGS, PLOT, TABLE
 from absa_tf.training.inputs import TrainingInputs
-from absa_tf.training.loop import LOGS, Diverged, fit_final
+from absa_tf.training.loop import Diverged, fit_final
 from absa_tf.training.runs import finish
 from absa_tf.tuning.cluster import cluster_name, served
 from absa_tf.tuning.oracles import make_oracle
 from absa_tf.tuning.outcomes import Outcome, best_outcome, read_outcomes, write_trials
-from absa_tf.tuning.plan import BEST_CONFIG, BEST_RUN, IDENTITY, PLOT, TABLE, Plan
+from absa_tf.tuning.plan import Plan
 from absa_tf.tuning.plot import plot_trials
 from absa_tf.tuning.trials import cause, drop_checkpoints, run_trials
 
@@ -40,7 +41,7 @@ def search(
 ) -> Found | None:
     """Run or resume `plan`. A cluster's workers return nothing: its chief writes the result."""
     name = cluster_name()
-    plan = replace(plan, config=settled(plan.config, corpus, plan.out / IDENTITY))
+    plan = plan.settled(corpus)
     inputs = TrainingInputs(replace(corpus, test=[]))
     inputs.start(plan.config)  # A missing encoder or vector file must leave nothing behind.
     oracle = make_oracle(plan)
@@ -90,7 +91,7 @@ def _conclude(
     if best is None:
         raise InputError(f"every trial failed (see {plan.out / TABLE}); search lower rates")
     config, run = best.config(plan), plan.out / BEST_RUN
-    if not run.exists() or run_folder.run_config(run) != config:
+    if not _holds(run, config):
         folder = plan.checkpoints(config)
         try:
             # The trial's epochs come from its checkpoint, unless Hyperband left it paused.
@@ -98,9 +99,16 @@ def _conclude(
         except Diverged as error:
             replace(best, scores=[], epochs=[], error=cause(error)).save(plan)
             return _conclude(plan, corpus, inputs, strategy)
-        finish(fitted, config, inputs.with_corpus(corpus), folder / LOGS, run)
+        finish(fitted, config, inputs.with_corpus(corpus), folder / LOGS, run, overwrite=True)
     with staged(plan.out / BEST_CONFIG) as draft:
         draft.write_text(dump_config(config), encoding="utf-8")
     plot_trials(plan.space, outcomes, best, plan.out / PLOT)
     drop_checkpoints(plan, outcomes, is_over=True)
     return Found(outcomes, best, read_json(run / run_folder.METRICS))
+
+
+def _holds(run: Path, config: Config) -> bool:
+    try:
+        return run_folder.run_config(run_folder.check_run(run)) == config
+    except InputError:
+        return False

@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import shutil
 import time
 from typing import Any
 
@@ -10,6 +9,8 @@ import keras
 import tensorflow as tf
 
 from absa_tf.config import Config, override
+from absa_tf.runs.stored import checkpoint_files
+from absa_tf.runs.writing import remove
 from absa_tf.training.choosing import best_epoch
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import Diverged, fit
@@ -64,7 +65,7 @@ def drop_checkpoints(plan: Plan, outcomes: list[Outcome], is_over: bool = False)
         is_paused = outcome.epoch_limit < config.train.epochs and not is_over
         if not is_paused and not (best and best.settings == outcome.settings):
             for one in seeded(config, plan.seeds):
-                shutil.rmtree(plan.checkpoints(one), ignore_errors=True)
+                remove(checkpoint_files(folder := plan.checkpoints(one)), folder)
 
 
 def _run_trial(

@@ -9,16 +9,17 @@ import pytest
 from absa_tf.config import Config, dump_config, load_config, override
 from absa_tf.data.files import read_json, write_json
 from absa_tf.errors import InputError
+from absa_tf.runs.stored import CHECKPOINT, CHECKPOINTS, SEARCH
 from absa_tf.training.loop import Diverged
 from absa_tf.tuning import search, trials
 from absa_tf.tuning.oracles import make_oracle
 from absa_tf.tuning.outcomes import best_outcome, read_outcomes
-from absa_tf.tuning.plan import ALGORITHMS, CHECKPOINTS, IDENTITY, Plan
+from absa_tf.tuning.plan import ALGORITHMS, Plan
 from absa_tf.tuning.space import load_space
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")
 
-CORPUS = SimpleNamespace(fingerprint=lambda: "data")
+CORPUS = SimpleNamespace(fingerprint=lambda _: "data")
 # The preset's 16 types are not among the choices.
 SPACE = """
 model.dropout: {min: 0.1, max: 0.9}
@@ -43,9 +44,10 @@ class Formula:
         if self.diverges(config):
             raise Diverged("the loss became NaN; lower the rate")
         folder.mkdir(parents=True, exist_ok=True)
-        for epoch in range(stop_after):
-            self.epochs += not (folder / str(epoch)).exists()
-            (folder / str(epoch)).touch()
+        path = folder / CHECKPOINT
+        before = read_json(path) if path.exists() else 0
+        self.epochs += max(0, stop_after - before)
+        write_json(path, max(before, stop_after))
         score = 0.8 - abs(config.model.dropout - 0.5) + config.seed / 100
         history = [
             {"epoch": done + 1, "dev_score": score + done / 1000} for done in range(stop_after)
@@ -158,7 +160,7 @@ def test_a_paused_winner_that_later_diverges_gives_way(make_plan, formula, monke
         if config == winner.config(plan):
             raise Diverged("the loss became NaN")
 
-    def finish(fitted, config, inputs, logs, out):
+    def finish(fitted, config, inputs, logs, out, overwrite):
         out.mkdir()
         (out / "metrics.json").write_text("{}")
 
@@ -173,9 +175,9 @@ def test_a_paused_winner_that_later_diverges_gives_way(make_plan, formula, monke
 def test_a_search_from_before_a_setting_existed_resumes(make_plan):
     plan = make_plan("random", 2)
     plan.claim(CORPUS, overwrite=False)
-    held = read_json(plan.out / IDENTITY)
+    held = read_json(plan.out / SEARCH)
     del held["config"]["train"]["refit"], held["runs"]
-    write_json(plan.out / IDENTITY, held)
+    write_json(plan.out / SEARCH, held)
     assert plan.is_started(CORPUS)
     # Stored searches have folders of such names, which a new setting must not change.
     assert plan.checkpoints(Config(seed=1)).name == "a4bbadc1c789"
@@ -185,7 +187,7 @@ def test_a_search_from_before_a_setting_existed_resumes(make_plan):
 def test_another_tools_search_is_never_overwritten(make_plan, foreign):
     plan = make_plan("random", 2)
     plan.out.mkdir()
-    write_json(plan.out / IDENTITY, foreign)
+    write_json(plan.out / SEARCH, foreign)
     with pytest.raises(InputError, match="is not a search"):
         plan.claim(CORPUS, overwrite=True)
 
