@@ -1,0 +1,1 @@
+"""Building the ready-made models: `python -m readymade.build NAME`."""

@@ -1,0 +1,36 @@
+# Each model is a chain of stages, and each stage continues the adapter of the one before.
+# `train` and `dev` give the share of each source that is used.
+settings:
+  model.head: attention
+  model.opinions: true
+  model.topics: true
+  model.transformer.dropout: 0
+  train.augment: 0
+  train.batch_size: 8
+  train.choose_after: 0
+  train.layer_decay: 1
+  train.monitor: [accuracy, opinion_overlap_f1]
+  train.precision: mixed_bfloat16
+  train.tag_weight: 3
+  train.warmup: 0.05
+
+reviews-base:
+  preset: encoder-base
+  settings:
+    model.transformer.rank: 12
+    model.transformer.frozen_layers: 4
+    train.encoder_learning_rate: 6.0e-4
+  stages:
+    - train: {dmaste: 1, mams: 1, tsa-md: 1}
+      dev: {dmaste: 0.3, mams: 0.4, tsa-md: 1}
+      settings: {train.epochs: 2, model.topics: false}
+
+reviews-small:
+  preset: encoder-small
+  settings:
+    model.transformer.rank: 48
+    train.encoder_learning_rate: 1.5e-3
+  stages:
+    - train: {dmaste: 1, mams: 1, tsa-md: 1}
+      dev: {dmaste: 0.3, mams: 0.4, tsa-md: 1}
+      settings: {train.epochs: 2, model.topics: false}
