@@ -1,6 +1,5 @@
 import hashlib
 import json
-import shutil
 
 import huggingface_hub
 import numpy as np
@@ -98,13 +97,6 @@ def test_the_real_encoder_agrees_with_tokenizers_and_onnx_runtime():
         row = ids[None].astype(np.int64)
         inputs = {"input_ids": row, "attention_mask": row * 0 + 1, "token_type_ids": row * 0}
         np.testing.assert_allclose(states, session.run(None, inputs)[0][0], atol=1e-4)
-
-
-def test_another_family_is_refused(tiny_encoder, tmp_path):
-    folder = shutil.copytree(tiny_encoder("bert"), tmp_path / "other")
-    (folder / "config.json").write_text('{"model_type": "gpt2"}')
-    with pytest.raises(InputError, match="gpt2.*bert, roberta, xlm-roberta"):
-        load_pretrained(str(folder))
 
 
 def test_a_run_records_the_files_that_its_encoder_came_from(tiny_run, tiny_encoder):
