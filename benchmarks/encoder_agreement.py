@@ -16,7 +16,6 @@ TEXTS = [
 def compare(name: str) -> str:
     import numpy as np
     import tensorflow as tf
-    import tokenizers
     import torch
     import transformers
 
@@ -30,13 +29,12 @@ def compare(name: str) -> str:
     texts = TEXTS + [example.text for example in read_examples(dataset_files("sample").train)]
     features = Featurizer(tokenizer=encoder.tokenizer).whole_texts(tf.constant(texts))
     ids, counts = features["piece_ids"].numpy(), features["piece_count"].numpy()
-    tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     space = " " * (encoder.tokenizer.kind == "byte_pairs")
     differing = [
         text
         for text, row, count in zip(texts, ids, counts, strict=True)
-        if row[:count].tolist() != tokenizer.encode(space + text).ids
+        if row[:count].tolist() != tokenizer.encode(space + text)
     ]
 
     ours = PackedTransformer(encoder.sizes, dropout=0.0, train_embeddings=False)

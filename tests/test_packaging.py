@@ -1,8 +1,15 @@
+import configparser
+import importlib.metadata
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,3 +25,18 @@ def test_the_wheel_holds_the_whole_package_and_nothing_else(tmp_path):
         installed = {name for name in wheel.namelist() if ".dist-info/" not in name}
     files = (path for path in (source / "absa_tf").rglob("*") if path.is_file())
     assert installed == {path.relative_to(source).as_posix() for path in files}
+
+
+def test_the_requirements_admit_only_what_works_and_name_all_that_is_imported():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    lines = setup["options"]["install_requires"].strip().splitlines()
+    required = {one.name: one.specifier for one in map(Requirement, lines)}
+    assert "2.21.0" not in required["tensorflow-text"]
+    assert "3.14" not in SpecifierSet(setup["options"]["python_requires"])
+
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "absa_tf").rglob("*.py"))
+    imported = set(re.findall(r"^(?:import|from) (\w+)[\w.]*(?: import | as |$)", source, re.M))
+    providers = importlib.metadata.packages_distributions()
+    for module in imported - sys.stdlib_module_names - {"absa_tf"}:
+        assert required.keys() & set(map(canonicalize_name, providers[module])), module

@@ -3,6 +3,9 @@
 import csv
 import io
 import json
+import re
+from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -115,13 +118,25 @@ def _wordpiece(texts, folder):
 
 
 def _byte_pairs(texts, folder):
-    from tokenizers import ByteLevelBPETokenizer
-
-    tokenizer = ByteLevelBPETokenizer(add_prefix_space=True)
-    special = ["<s>", "<pad>", "</s>", "<unk>"]
-    tokenizer.train_from_iterator(texts, 700, special_tokens=special, show_progress=False)
-    tokenizer.save_model(str(folder))
-    return tokenizer.get_vocab_size()
+    spelled_bytes = [*range(33, 127), *range(161, 173), *range(174, 324)]
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", *map(chr, spelled_bytes)]
+    chunks = Counter(re.findall(r"'[st]| ?[A-Za-z]+", " " + " ".join(texts)))
+    words = {" ".join(chunk.replace(" ", "Ġ")): count for chunk, count in chunks.items()}
+    merges = []
+    while len(pieces) < 700:
+        counts = Counter()
+        for word, count in words.items():
+            for pair in pairwise(word.split()):
+                counts[pair] += count
+        left, right = max(counts, key=counts.get)
+        merges.append(f"{left} {right}\n")
+        pieces += [left + right] * (left + right not in pieces)
+        old, new = f" {left} {right} ", f" {left}{right} "
+        words = {f" {word} ".replace(old, new).strip(): count for word, count in words.items()}
+    ids = {piece: index for index, piece in enumerate(pieces)}
+    (folder / "vocab.json").write_text(json.dumps(ids))
+    (folder / "merges.txt").write_text("".join(merges), encoding="utf-8")
+    return len(pieces)
 
 
 def _sentencepiece(texts, folder):

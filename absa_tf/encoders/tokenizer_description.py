@@ -18,7 +18,7 @@ class TokenizerDescription:
         self._facts = [*self.settings.items(), *self.model.items()]
         added = described.get("added_tokens", self.settings.get("added_tokens_decoder"))
         if described:
-            for stage in ("normalizer", "pre_tokenizer"):
+            for stage in ("normalizer", "piece_normalizer", "pre_tokenizer"):
                 self._facts += _stage_facts(stage, described.get(stage) or {})
         if added is None:
             special = self.settings.get("additional_special_tokens") or ()
@@ -58,4 +58,11 @@ def _stage_facts(stage: str, step: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield from _stage_facts(stage, inner)
     else:
         yield stage, step.get("type")
-        yield from step.items()
+        yield from ((key, _unwrapped(value)) for key, value in step.items())
+
+
+def _unwrapped(value: Any) -> Any:
+    """A pattern as a string: version 2 of the format nests it one level deeper than version 1."""
+    if isinstance(value, dict) and value:
+        return _unwrapped(value.get("pattern", next(iter(value.values()))))
+    return value

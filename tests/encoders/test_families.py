@@ -8,14 +8,12 @@ import ml_dtypes
 import numpy as np
 import pytest
 import tensorflow as tf
-import tokenizers
 from safetensors.numpy import load_file, save_file
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
-from tokenizers import normalizers, pre_tokenizers
 
 from absa_tf import InputError
 from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.text import split_words
+from tests.encoders import library
 
 TEXTS = ["The CAFÉ's crème brûlée wasn't cheap !", "ｆｉｎｅ ﬁsh, $3.50... 好", "great pizza"]
 OLD_FILES = ("vocab.txt", "vocab.json", "merges.txt", "sentencepiece.bpe.model")
@@ -31,29 +29,15 @@ def ids_of(folder):
     return load_pretrained(str(folder)).tokenizer.pieces(texts, split_words(texts)).ids.numpy()
 
 
-def library_tokenizer(folder):
-    """The folder's tokenizer as `transformers` would convert it, with the older files gone."""
-    if folder.name == "bert":
-        made = tokenizers.BertWordPieceTokenizer(str(folder / "vocab.txt"))
-    elif folder.name == "roberta":
-        files = str(folder / "vocab.json"), str(folder / "merges.txt")
-        made = tokenizers.ByteLevelBPETokenizer(*files, add_prefix_space=True)
-    else:
-        model = ModelProto.FromString((folder / "sentencepiece.bpe.model").read_bytes())
-        pieces = [(piece, 0.0) for piece in ("<s>", "<pad>", "</s>", "<unk>")]
-        pieces += [(one.piece, one.score) for one in model.pieces[3:]] + [("<mask>", 0.0)]
-        made = tokenizers.Tokenizer(tokenizers.models.Unigram(pieces, 3))
-        rules = normalizers.Precompiled(model.normalizer_spec.precompiled_charsmap)
-        spaces = normalizers.Replace(tokenizers.Regex(" {2,}"), " ")
-        made.normalizer = normalizers.Sequence([rules, spaces])
-        made.pre_tokenizer = pre_tokenizers.Metaspace()
+def keep_only(description, folder):
     for name in OLD_FILES:
         (folder / name).unlink(missing_ok=True)
-    return tokenizers.Tokenizer.from_str(made.to_str())
+    (folder / "tokenizer.json").write_text(json.dumps(description))
 
 
-def library_ids(tokenizer):
-    return [id_ for text in TEXTS for id_ in tokenizer.encode(text, add_special_tokens=False).ids]
+def library_ids(description):
+    encode, space = library.encoder(description), " " * (description["model"]["type"] == "BPE")
+    return [id_ for text in TEXTS for id_ in encode(space + text)]
 
 
 @pytest.mark.parametrize(
@@ -80,29 +64,22 @@ def test_weights_are_the_same_however_they_were_saved(copy, family, change):
     np.testing.assert_equal(load_pretrained(str(folder)).weights, plain)
 
 
+@pytest.mark.parametrize("form", [dict, library.resaved])
 @pytest.mark.parametrize("family", ["bert", "roberta", "xlmr"])
-def test_tokenizer_json_alone_gives_the_ids_of_the_older_files_and_of_its_library(copy, family):
+def test_tokenizer_json_alone_gives_the_ids_of_the_older_files_and_the_library(copy, family, form):
     folder = copy(family)
-    before = ids_of(folder).tolist()
-    tokenizer = library_tokenizer(folder)
-    tokenizer.save(str(folder / "tokenizer.json"))
-    assert ids_of(folder).tolist() == before == library_ids(tokenizer)
+    before, description = ids_of(folder).tolist(), library.described(folder)
+    keep_only(form(description), folder)
+    assert ids_of(folder).tolist() == before == library_ids(description)
 
 
-@pytest.mark.parametrize(
-    "normalizer",
-    [
-        normalizers.BertNormalizer(lowercase=False),
-        normalizers.BertNormalizer(lowercase=False, strip_accents=True),
-        normalizers.BertNormalizer(lowercase=True, strip_accents=False),
-    ],
-)
-def test_berts_case_and_accents_follow_its_normalizer(copy, normalizer):
+@pytest.mark.parametrize(("lowercase", "strips"), [(False, None), (False, True), (True, False)])
+def test_berts_case_and_accents_follow_its_normalizer(copy, lowercase, strips):
     folder = copy("bert")
-    tokenizer = library_tokenizer(folder)
-    tokenizer.normalizer = normalizer
-    tokenizer.save(str(folder / "tokenizer.json"))
-    assert ids_of(folder).tolist() == library_ids(tokenizer)
+    description = library.described(folder)
+    description["normalizer"] |= {"lowercase": lowercase, "strip_accents": strips}
+    keep_only(description, folder)
+    assert ids_of(folder).tolist() == library_ids(description)
 
 
 def test_one_familys_weights_may_have_anothers_tokenizer(copy):
@@ -116,20 +93,20 @@ def test_one_familys_weights_may_have_anothers_tokenizer(copy):
 @pytest.mark.parametrize(
     ("family", "part", "value", "named"),
     [
-        ("bert", "normalizer", normalizers.Sequence([normalizers.NFKC()]), "normalizer = NFKC"),
-        ("bert", "pre_tokenizer", pre_tokenizers.Whitespace(), "pre_tokenizer = Whitespace"),
-        ("bert", "model", tokenizers.models.WordLevel({"a": 0}, "a"), "a WordLevel model"),
-        ("roberta", "normalizer", normalizers.Lowercase(), "normalizer = Lowercase"),
-        ("roberta", "model", tokenizers.models.BPE({"a": 0}, []), "character-level BPE"),
-        ("xlmr", "normalizer", normalizers.Replace("``", '"'), "pattern = .*``"),
-        ("xlmr", "model", tokenizers.models.Unigram([("<unk>", 0)], 0), "starts with <unk>"),
+        ("bert", "normalizer", {"type": "Sequence", "normalizers": [{"type": "NFKC"}]}, "= NFKC"),
+        ("bert", "pre_tokenizer", {"type": "Whitespace"}, "pre_tokenizer = Whitespace"),
+        ("bert", "piece_normalizer", {"type": "Metaspace"}, "piece_normalizer = Metaspace"),
+        ("bert", "model", {"type": "WordLevel", "vocab": {"a": 0}}, "a WordLevel model"),
+        ("roberta", "normalizer", {"type": "Lowercase"}, "normalizer = Lowercase"),
+        ("roberta", "pre_tokenizer", {"type": "Split", "pattern": {"String": "-"}}, "pattern = -"),
+        ("roberta", "model", {"vocab": {"a": 0}, "merges": []}, "character-level BPE"),
+        ("xlmr", "normalizer", {"type": "Replace", "pattern": {"String": "``"}}, "pattern = ``"),
+        ("xlmr", "model", {"vocab": [("<unk>", 0)], "unk_id": 0}, "starts with <unk>"),
     ],
 )
 def test_a_tokenizer_that_would_be_misread_is_refused_by_name(copy, family, part, value, named):
     folder = copy(family)
-    tokenizer = library_tokenizer(folder)
-    setattr(tokenizer, part, value)
-    tokenizer.save(str(folder / "tokenizer.json"))
+    keep_only(library.described(folder) | {part: value}, folder)
     with pytest.raises(InputError, match=named):
         load_pretrained(str(folder))
 

@@ -6,7 +6,6 @@ import numpy as np
 import onnxruntime
 import pytest
 import tensorflow as tf
-import tokenizers
 from safetensors.numpy import load_file
 from scipy.special import erf, softmax
 
@@ -17,6 +16,7 @@ from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.encoders.weights import assign_weights
 from absa_tf.runs.saving import load_run
 from absa_tf.text import Featurizer
+from tests.encoders import library
 
 TEXTS = [
     "The CAFÉ's crème brûlée wasn't cheap 😀 !",
@@ -89,11 +89,10 @@ def test_the_real_encoder_agrees_with_tokenizers_and_onnx_runtime():
         onnx = huggingface_hub.hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
     except (InputError, OSError) as error:
         pytest.skip(f"the encoder cannot be downloaded: {error}")
-    tokenizer = tokenizers.Tokenizer.from_file(str(described))
-    tokenizer.no_padding()
+    encode = library.encoder(json.loads(described.read_bytes()))
     session = onnxruntime.InferenceSession(onnx)
     for text, (ids, states) in zip(TEXTS, read(name), strict=True):
-        assert ids.tolist() == tokenizer.encode(text).ids
+        assert ids.tolist() == encode(text)
         row = ids[None].astype(np.int64)
         inputs = {"input_ids": row, "attention_mask": row * 0 + 1, "token_type_ids": row * 0}
         np.testing.assert_allclose(states, session.run(None, inputs)[0][0], atol=1e-4)

@@ -1,9 +1,9 @@
 import json
 
 import pytest
+import regex
 import sentencepiece
 import tensorflow as tf
-import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +11,9 @@ from absa_tf.encoders.checkpoint import Checkpoint
 from absa_tf.encoders.pretrained import read_tokenizer
 from absa_tf.text import Featurizer, split_words
 from tests.awkward import reviews
+from tests.encoders import library
+
+GPT2_CHUNK = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 
 
 def pretrained_tokenizer(folder):
@@ -28,17 +31,12 @@ def ids_of(tokenizer):
 def test_byte_pairs_agree_with_the_tokenizers_library(tiny_encoder):
     folder = tiny_encoder("roberta")
     ours = ids_of(pretrained_tokenizer(folder))
-    theirs = tokenizers.ByteLevelBPETokenizer(
-        str(folder / "vocab.json"), str(folder / "merges.txt")
-    )
+    theirs = library.encoder(library.described(folder))
 
     @given(reviews | st.text("elo 's", max_size=30))
     def check(text):
-        chunks = [chunk for chunk, _ in theirs.pre_tokenizer.pre_tokenize_str(" " + text)]
-        visible = [chunk for chunk in chunks if not theirs.decoder.decode([chunk]).isspace()]
-        assert ours(text) == [
-            piece.id for chunk in visible for piece in theirs.model.tokenize(chunk)
-        ]
+        visible = [chunk for chunk in regex.findall(GPT2_CHUNK, " " + text) if not chunk.isspace()]
+        assert ours(text) == [id_ for chunk in visible for id_ in theirs(chunk)]
 
     check()
 

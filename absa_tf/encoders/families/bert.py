@@ -20,6 +20,7 @@ _AFFINES = {
 _NORMS = {"attention_norm": "attention.output", "output_norm": "output"}
 _TOKENIZER: dict[str, list] = {
     "normalizer": ["BertNormalizer", None],
+    "piece_normalizer": [None],
     "pre_tokenizer": ["BertPreTokenizer"],
     "continuing_subword_prefix": ["##"],
     "handle_chinese_chars": [True],

@@ -8,7 +8,10 @@ from absa_tf.text.byte_pairs import BytePairs
 
 _TOKENIZER: dict[str, list] = {
     "normalizer": [None],
-    "pre_tokenizer": ["ByteLevel"],
+    "piece_normalizer": ["PrefixSpace", None],
+    "pre_tokenizer": ["ByteLevel", "Split"],
+    "pattern": [r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"],
+    "byte_level": [True],
     "use_regex": [True],
     "continuing_subword_prefix": ["", None],
     "end_of_word_suffix": ["", None],

@@ -10,11 +10,13 @@ _FIRST_PIECES = ["<s>", "<pad>", "</s>", "<unk>"]
 _TOKENIZER: dict[str, list] = {
     # SentencePiece itself strips a text and joins its spaces.
     "normalizer": ["Precompiled", "Strip", "Replace", None],
-    "pattern": [{"Regex": " {2,}"}],
-    "pre_tokenizer": ["WhitespaceSplit", "Metaspace"],
+    "pattern": [" {2,}", "▁"],
+    "piece_normalizer": ["Metaspace", None],
+    "pre_tokenizer": ["WhitespaceSplit", "Metaspace", "Split"],
     "replacement": ["▁"],
     "add_prefix_space": [True, None],
     "prepend_scheme": ["always", "first"],
+    "prepend": ["always", "first"],
     "byte_fallback": [False],
 }
 
