@@ -1,4 +1,4 @@
-"""Aspect-level sentiment analysis: `absa_tf.load("runs/demo").predict(["Great pizza."])`."""
+"""Aspect-level sentiment analysis: `absa_tf.load().predict(["Great pizza."])`."""
 
 from __future__ import annotations
 
@@ -23,11 +23,16 @@ __all__ = [
 
 
 def load(
-    run: str | Path, *, bfloat16: bool = False, topics: TopicSource | None = None
+    run: str | Path = "reviews-small", *, bfloat16: bool = False, topics: TopicSource | None = None
 ) -> Predictor:
-    """Open a run folder written by `train`. Needs no network.
+    """Open a ready-made model by its name, or a run folder written by `train`.
 
-    `bfloat16` runs a pretrained encoder's products in that type: faster on a CPU that has it.
+    Only the first use of a ready-made model needs the network, to download its encoder.
+
+    Args:
+        run: `reviews-small`, `reviews-base`, `reviews-multilingual` or a folder.
+        bfloat16: Run a pretrained encoder's products in that type: faster on a CPU that has it.
+        topics: Names to file aspects and opinions under, or a dict of example phrases by name.
     """
     from absa_tf.inference.predictor import Predictor  # TensorFlow takes seconds to import.
 

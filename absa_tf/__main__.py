@@ -8,6 +8,7 @@ from collections.abc import Sequence
 COMMANDS = {
     "train": "train a model on labelled aspects",
     "pretrain": "train the document-level teacher",
+    "distill": "train a student on a teacher's answers",
     "check": "show what a data file holds, and every problem in it",
     "evaluate": "score runs on a labelled file",
     "predict": "find aspects and their sentiment",

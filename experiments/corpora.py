@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import absa_tf
 from absa_tf import data
 from absa_tf.config import DataConfig
 from absa_tf.data.corpus import Corpus, load_documents, load_examples
+from absa_tf.data.files import read_json
 from absa_tf.data.terms import fold
-from absa_tf.records import Analyzer, Aspect, AspectPrediction, Document, Example
+from absa_tf.runs.run_folder import LABELS
 from experiments.plan import Run
 
 CONTINUED_ON = ("semeval14-restaurants", "semeval14-laptops")
@@ -23,7 +23,14 @@ def corpus_for(run: Run, config: DataConfig, runs: Path) -> Corpus:
     if run.group == "stages":
         corpus = _without(benchmark_texts(), corpus)
     if run.is_distilled:
-        corpus = _labelled_by(absa_tf.load(run.needs["teacher"].folder(runs)), corpus)
+        from absa_tf.training.labelling import label_texts  # It imports TensorFlow.
+
+        teacher = run.needs["teacher"].folder(runs)
+        train, dev = (
+            label_texts(teacher, [item.text for item in items])
+            for items in (corpus.train, corpus.dev)
+        )
+        corpus = Corpus(train, dev, [], read_json(teacher / LABELS))
     return corpus if run.sees_test else replace(corpus, test=[])
 
 
@@ -46,14 +53,3 @@ def _without(texts: Sequence[str], corpus: Corpus) -> Corpus:
 def _sentences(text: str) -> set[str]:
     """Without case, spacing or punctuation, in which the corpora differ."""
     return {re.sub(r"\W", "", part) for part in re.split("[.!?]", fold(text))} - {""}
-
-
-def _labelled_by(model: Analyzer, documents: Corpus[Document]) -> Corpus[Example]:
-    def marked(answer: AspectPrediction) -> Aspect:
-        return Aspect(answer.term, answer.start, answer.end, answer.polarity)
-
-    def label(items: Sequence[Document]) -> list[Example]:
-        predictions = model.predict([item.text for item in items])
-        return [Example(one.text, tuple(map(marked, one.aspects))) for one in predictions]
-
-    return Corpus(label(documents.train), label(documents.dev), [], model.labels)

@@ -53,15 +53,18 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
     add_read_arguments(parser)
 
 
-def add_train_arguments(parser: argparse.ArgumentParser) -> None:
+def add_train_arguments(parser: argparse.ArgumentParser, with_teacher: bool = True) -> None:
     parser.add_argument("--model", choices=PRESETS, help=f"a preset (default: {DEFAULT_PRESET})")
     parser.add_argument("--data", choices=DATASET_NAMES, help="a named data set (default: sample)")
-    parser.add_argument("--teacher", metavar="RUN", help="a run made by pretrain")
+    if with_teacher:
+        parser.add_argument("--teacher", metavar="RUN", help="a run made by pretrain")
     parser.add_argument("--init", metavar="RUN", help="continue from this trained run")
     add_common_arguments(parser)
 
 
-def config_from(args: argparse.Namespace, default_preset: str = DEFAULT_PRESET) -> Config:
+def config_from(
+    args: argparse.Namespace, default_preset: str = DEFAULT_PRESET, needs_data: bool = True
+) -> Config:
     given = {name: value for name, value in vars(args).items() if value is not None}
     if "model" in given and ("config" in given or "init" in given):
         raise InputError("--model cannot go with --config or --init, which bring their own model")
@@ -82,7 +85,7 @@ def config_from(args: argparse.Namespace, default_preset: str = DEFAULT_PRESET) 
         overrides["seed"] = given["seed"]
     config = load_config(source, overrides | dict(map(parse_override, args.set)))
 
-    if config.data.init and not (config.data.name or config.data.train):
+    if needs_data and config.data.init and not (config.data.name or config.data.train):
         raise InputError("--init needs the data to continue on: add --train FILE or --data NAME")
     if config.data.vectors and config.model.encoder != "bilstm":
         logger.warning("--vectors is not used: this model has a pretrained encoder.")

@@ -139,7 +139,7 @@ class ModelConfig(Section):
 
     @property
     def links_sentences(self) -> bool:
-        """Whether passages hold several sentences, so that a link may cross from one to the next."""
+        """Whether passages hold several sentences, so that a link may cross between them."""
         return self.opinions is True
 
     @property

@@ -113,7 +113,7 @@ class PackedTransformer(keras.layers.Layer):
             affine.dtype_policy = "mixed_bfloat16"
 
     def freeze(self, layers: int, rank: int) -> None:
-        """Fix the lowest `layers`. With a `rank`, fix all, and give the others adapters to train."""
+        """Fix the lowest `layers`. With a `rank`, fix all, and give the others adapters."""
         lowest = [self.norm, *self.blocks[:layers]] if layers else []
         for weight in self.weights if rank else [one for part in lowest for one in part.weights]:
             weight.trainable = False

@@ -23,6 +23,10 @@ FEATURIZER = "featurizer.json"
 _OPTIONAL = (VOCABULARY, TEACHER_VOCABULARY, TOKENIZER, FEATURIZER, ADAPTER)
 FILES = (MANIFEST, CONFIG, LABELS, METRICS, MODEL, *_OPTIONAL)
 
+READY_MADE = ("reviews-small", "reviews-base", "reviews-multilingual")
+"""Runs inside the package. Each has an adapter in place of `model.keras` and the tokenizer."""
+READY_MADE_FOLDER = Path(__file__).with_name("ready_made")
+
 Kind = Literal["aspects", "teacher"]
 _WRONG_KIND = {
     "aspects": "is a document-level teacher: it only serves as `train --teacher`",
@@ -30,13 +34,22 @@ _WRONG_KIND = {
 }
 
 
+def locate(run: str | Path) -> Path:
+    """A ready-made model's folder for its name, unless a folder of that name exists."""
+    is_ready_made = str(run) in READY_MADE and not Path(run).is_dir()
+    return READY_MADE_FOLDER / run if is_ready_made else Path(run)
+
+
 def check_run(folder: str | Path, kind: Kind = "aspects") -> Path:
     """`folder`, if it is a whole run of that kind in a format that this version reads."""
-    folder = Path(folder)
+    folder = locate(folder)
     if not (folder / MANIFEST).is_file():
         if unfinished_folder(folder).is_dir():
             raise InputError(f"{folder} is not finished; repeat its train command to resume it")
-        raise InputError(f"{folder} is not a run (no {MANIFEST}); give a folder that train wrote")
+        raise InputError(
+            f"{folder} is not a run (no {MANIFEST}); give a folder that train wrote, or one of "
+            + ", ".join(READY_MADE)
+        )
     manifest = read_json(folder / MANIFEST)
     version = manifest.get("format_version") if isinstance(manifest, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
@@ -68,10 +81,17 @@ def unfinished_folder(folder: Path) -> Path:
 
 
 def run_config(folder: Path) -> Config:
-    return load_config(folder / CONFIG)
+    return load_config(locate(folder) / CONFIG)
 
 
 def digest(folder: Path) -> str:
     """Text that changes when the run is trained again, and not when it is copied."""
-    with (folder / MODEL).open("rb") as model:
-        return hashlib.file_digest(model, "sha256").hexdigest()
+    folder = locate(folder)
+    is_merged = (folder / MODEL).exists()
+    parts = [MODEL] if is_merged else [ADAPTER, CONFIG]
+    return "".join(_sha256(folder / part) for part in parts)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

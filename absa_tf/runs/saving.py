@@ -1,5 +1,7 @@
 """Saving a trained model as a run folder, and opening it again."""
 
+import hashlib
+import logging
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -8,8 +10,11 @@ import keras
 import numpy as np
 
 from absa_tf.config import Config, dump_config
-from absa_tf.data.files import read_json, write_json
+from absa_tf.data.files import cache_folder, read_json, staged, write_json
 from absa_tf.encoders import Weights
+from absa_tf.encoders.adapters import merged
+from absa_tf.encoders.pretrained import load_pretrained
+from absa_tf.encoders.weights import assign_weights
 from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.runs import run_folder
@@ -17,6 +22,7 @@ from absa_tf.tasks import tasks_for
 from absa_tf.text import Featurizer, Vocabulary
 from absa_tf.text.tokenizer_files import load_tokenizer
 
+logger = logging.getLogger(__name__)
 _LOOKUPS: dict[str, tuple[str, Any]] = {
     "vocabulary": (run_folder.VOCABULARY, Vocabulary.load),
     "teacher_vocabulary": (run_folder.TEACHER_VOCABULARY, Vocabulary.load),
@@ -55,6 +61,8 @@ def save_run(
 def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any, Featurizer]:
     """The `AspectModel`, or the `Teacher`, with its lookups."""
     folder = run_folder.check_run(folder, kind)
+    if not (folder / run_folder.MODEL).exists() and (folder / run_folder.ADAPTER).exists():
+        return _load_adapter(folder)
     if not zipfile.is_zipfile(folder / run_folder.MODEL):
         raise InputError(f"{folder / run_folder.MODEL} is damaged; copy the run again")
     tasks_for(run_folder.run_config(folder).model)  # Keras would bury a missing task's error.
@@ -66,6 +74,32 @@ def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any
     }
     stored = folder / run_folder.FEATURIZER
     return model, Featurizer(**lookups, **(read_json(stored) if stored.exists() else {}))
+
+
+def _load_adapter(folder: Path) -> tuple[AspectModel, Featurizer]:
+    """Merge it into its encoder the first time, and keep the whole run in the cache."""
+    version = hashlib.sha256(run_folder.digest(folder).encode()).hexdigest()[:16]
+    cached = cache_folder() / "merged" / f"{folder.name}-{version}"
+    if (cached / run_folder.MANIFEST).is_file():
+        return load_run(cached)
+    config, source = (
+        run_folder.run_config(folder),
+        read_json(folder / run_folder.MANIFEST)["encoder"],
+    )
+    tokenizer, sizes, weights = load_pretrained(**source)
+    frozen = {f"encoder.transformer.{path}": value for path, value in weights.items()}
+    model = AspectModel(config.model, read_json(folder / run_folder.LABELS), sizes)
+    with np.load(folder / run_folder.ADAPTER) as trained:
+        assign_weights(model, frozen | merged(frozen, trained))
+    options = folder / run_folder.FEATURIZER
+    featurizer = Featurizer(tokenizer=tokenizer, **(read_json(options) if options.exists() else {}))
+    try:
+        with staged(cached) as draft:
+            save_run(draft, model, featurizer, config, read_json(folder / run_folder.METRICS))
+    except OSError as error:
+        if not cached.exists():  # Otherwise another process was quicker.
+            logger.warning("%s. Set ABSA_TF_CACHE to a writable folder to load faster.", error)
+    return model, featurizer
 
 
 def continued_adapter(config: Config) -> Weights:

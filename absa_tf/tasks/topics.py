@@ -122,7 +122,7 @@ class TopicMatching(Task):
         super().__init__(model)
         if self.settings.encoder != "transformer":
             raise InputError(
-                "a BiLSTM model cannot match topics; use reviews-small or a run of an encoder preset"
+                "a BiLSTM model cannot match topics; use reviews-small or an encoder preset's run"
             )
         self.names = list(topics)
         groups = [(wordings(name), examples) for name, examples in topics.items()]
