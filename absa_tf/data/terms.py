@@ -5,9 +5,8 @@ import unicodedata
 
 import regex
 
-from absa_tf.data.word_pattern import WORD
+from absa_tf.data.word_pattern import find_words
 
-_WORD = regex.compile(WORD)
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 
 
@@ -20,11 +19,11 @@ def fold(word: str) -> str:
 
 
 def folded_words(text: str) -> list[str]:
-    return [fold(word) for word in _WORD.findall(text)]
+    return [fold(word[0]) for word in find_words(text)]
 
 
 def has_words(text: str) -> bool:
-    return _WORD.search(text) is not None
+    return any(find_words(text))
 
 
 def find_term(text: str, term: str) -> tuple[int, int] | None:
@@ -56,7 +55,7 @@ def _indexed(text: str) -> tuple[str, dict[int, int], dict[int, int]]:
     """The folded words between NULs, and by each NUL's place where its neighbours start and end."""
     words, starts, ends = [""], {}, {}
     at = 0
-    for match in _WORD.finditer(text):
+    for match in find_words(text):
         words.append(fold(match.group()))
         starts[at] = match.start()
         at += len(words[-1]) + 1

@@ -1,4 +1,9 @@
-"""What a word is. The in-graph splitter and the data readers both use this one pattern."""
+"""What a word is. The in-graph splitter and the data readers both use these patterns."""
+
+from collections.abc import Iterator
+from html.entities import name2codepoint
+
+import regex
 
 # Scripts written without spaces count one character as a word.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -12,3 +17,33 @@ JOINERS = "\u00ad\u200c\u200d"
 _LETTER = rf"[^\P{{L}}{UNSPACED}]|[\p{{N}}\p{{M}}]"
 WORD = rf"(?:{_LETTER})(?:[{JOINERS}]?(?:{_LETTER}))*|[^{BLANK}]\p{{M}}*"
 """A run of letters and digits, or any other visible character; valid in RE2 and in `regex`."""
+
+_SPACE = r"[ \t\r\n]"
+_NAME = "[A-Za-z][A-Za-z0-9:]*"
+_BLOCKS = (
+    "article|blockquote|body|br|dd|div|dl|dt|h[1-6]|hr|html|li|ol|p|pre|section|table|t[dhr]|ul"
+)
+_INLINE = "a|b|big|center|cite|code|del|em|font|i|ins|mark|s|small|span|strike|strong|su[bp]|tbody|thead|tt|u"
+_OPEN, _CLOSE = "(?:<|&lt;)", "(?:>|&gt;)"
+_ENTITY = "|".join([*name2codepoint, "apos", "#[0-9]{1,7}", "#[xX][0-9A-Fa-f]{1,6}"])
+# No form reads past the next "<", which keeps a search linear.
+MARKUP = "|".join(
+    [
+        f"{_OPEN}(?i:{_BLOCKS}|{_INLINE}){_SPACE}*{_CLOSE}",  # Not <sigh>: people write that.
+        f"{_OPEN}(?: ?/{_NAME}|{_NAME}{_SPACE}*/){_SPACE}*{_CLOSE}",
+        f"<{_NAME}{_SPACE}[-A-Za-z0-9: ]*=[^<>]*>",
+        "<!--[^<>]*-->",
+        f"&(?:amp;)*(?:{_ENTITY}) ?;",
+    ]
+)
+"""An HTML tag or entity, which counts as space; valid in RE2 and in `regex`."""
+
+BLOCK_TAG = rf"(?s){_OPEN} ?/?(?i:{_BLOCKS})\b.*"
+"""Those matches of `MARKUP` that end a sentence."""
+
+_MARKUP, _WORD = regex.compile(MARKUP), regex.compile(WORD)
+
+
+def find_words(text: str) -> Iterator[regex.Match[str]]:
+    """The words of `text`, as the in-graph splitter finds them."""
+    return _WORD.finditer(_MARKUP.sub(lambda match: " " * len(match[0]), text))

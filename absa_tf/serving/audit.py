@@ -8,14 +8,11 @@ from tensorflow.core.protobuf import saved_model_pb2
 from absa_tf.serving.versions import GRAPH_FILE
 
 # Those of tensorflow-text's ops that TF Serving 2.20 links and that split or normalise text.
+# CaseFoldUTF8 and the NormalizeUTF8 ops are linked too, but not the ICU data that they read.
 LINKED_TEXT_OPS = frozenset(
     {
-        "CaseFoldUTF8",
         "FastBertNormalize",
         "FastWordpieceTokenizeWithOffsets",
-        "FindSourceOffsets",
-        "NormalizeUTF8",
-        "NormalizeUTF8WithOffsetsMap",
         "RegexSplitWithOffsets",
         "SentencepieceOp",
         "SentencepieceTokenizeOp",
@@ -30,7 +27,7 @@ LINKED_TEXT_OPS = frozenset(
 
 
 def unservable_parts(version: Path) -> set[str]:
-    """The ops that need Python or an unlinked library, and "XLA" if anything must be compiled."""
+    """The ops that need Python or anything unlinked, and "XLA" if anything must be compiled."""
     saved = saved_model_pb2.SavedModel.FromString((version / GRAPH_FILE).read_bytes())
     graph = saved.meta_graphs[0].graph_def
     functions = graph.library.function

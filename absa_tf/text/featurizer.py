@@ -8,6 +8,7 @@ import tensorflow as tf
 from absa_tf.text import flat
 from absa_tf.text.passages import (
     Windows,
+    fitted_windows,
     joined_windows,
     line_starts,
     sentence_starts,
@@ -17,9 +18,12 @@ from absa_tf.text.passages import (
 from absa_tf.text.pieces import PieceTokenizer
 from absa_tf.text.spacing import respaced, split_respaced
 from absa_tf.text.vocabulary import UNKNOWN_ID, Vocabulary
-from absa_tf.text.words import Words, split_words
+from absa_tf.text.words import Words, split_words, without_markup
 
 Features: TypeAlias = dict[str, tf.Tensor]
+
+_USUAL_POSITIONS = 512
+"""The most that a BiLSTM reads at once, or an encoder whose tokenizer states no `positions`."""
 
 
 @dataclass
@@ -43,12 +47,12 @@ class Featurizer:
     def windows(
         self, texts: tf.Tensor, words: Words, split_sentences: bool, join_sentences: bool = False
     ) -> Windows:
-        """The passage that each word is read in."""
+        """The passage that each word is read in: its sentence, joined ones, or its whole text."""
         if not (split_sentences or join_sentences):
-            return sentence_windows(text_starts(words))
+            return self._whole_windows(texts, words)
         starts = sentence_starts(*self._as_read(texts, words))
         if self.respace:
-            starts |= line_starts(texts, words)
+            starts |= line_starts(without_markup(texts), words)
         if join_sentences:
             return joined_windows(words, starts)
         return sentence_windows(starts)
@@ -99,8 +103,17 @@ class Featurizer:
         tables = [vocabulary.table for vocabulary in self._vocabularies().values()]
         return tables + (self.tokenizer.resources if self.tokenizer else [])
 
+    def _whole_windows(self, texts: tf.Tensor, words: Words) -> Windows:
+        sizes, limit = tf.ones_like(words.row), _USUAL_POSITIONS
+        if self.tokenizer:
+            stop = self.tokenizer.word_pieces(*self._as_read(texts, words)).stop
+            sizes = tf.maximum(stop - flat.previous(stop, 0), sizes)
+            limit = self.tokenizer.spec.get("positions", limit) - 2  # Start and end markers.
+        return fitted_windows(text_starts(words), sizes, limit)
+
     def _as_read(self, texts: tf.Tensor, words: Words) -> tuple[tf.Tensor, Words]:
-        return respaced(words) if self.respace else (texts, words)
+        """The texts that are cut into sentences and pieces, and the words' bytes in them."""
+        return respaced(words) if self.respace else (without_markup(texts), words)
 
     def _vocabularies(self) -> dict[str, Vocabulary]:
         named = {"word_ids": self.vocabulary, "teacher_ids": self.teacher_vocabulary}

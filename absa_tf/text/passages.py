@@ -7,11 +7,10 @@ import tensorflow as tf
 from absa_tf.text import flat
 from absa_tf.text.words import Words
 
-_CORE_WORDS = 64
-_MARGIN_WORDS = 16
-MAX_PASSAGE_WORDS = _CORE_WORDS + 2 * _MARGIN_WORDS
+MAX_PASSAGE_WORDS = 96
 MAX_JOINED_WORDS = 128
-_JOINED_CORE_WORDS = 80
+_CORE_WORDS = 80
+_MARGIN_WORDS = 16
 _MAX_MOVE_WORDS = 31  # Under half of the shortest even core, so cuts never meet.
 
 _STOP = "[.!?。！？]"
@@ -66,20 +65,32 @@ def line_starts(texts: tf.Tensor, words: Words) -> tf.Tensor:
 
 
 def sentence_windows(starts: tf.Tensor) -> Windows:
-    """A passage a sentence. A longer one than `MAX_PASSAGE_WORDS` is cut into cores."""
+    """A passage a sentence, or windows of one that has more than `MAX_PASSAGE_WORDS`."""
+    return fitted_windows(starts, tf.ones_like(starts, tf.int32), MAX_PASSAGE_WORDS)
+
+
+def fitted_windows(starts: tf.Tensor, sizes: tf.Tensor, limit: int) -> Windows:
+    """A passage from each start to the next, if its words' `sizes` add up to at most `limit`.
+
+    A longer one is cut into cores of two thirds of `limit`, with a sixth on either side.
+    """
+    margin = max(limit // 6, 1)
     begin, end = _extents(starts)
-    is_long = end - begin > MAX_PASSAGE_WORDS
-    position = tf.range(tf.size(starts)) - begin
-    core = begin + tf.where(is_long, position // _CORE_WORDS * _CORE_WORDS, 0)
+    edges = flat.row_splits(sizes)
+    origin = flat.take(edges, begin)
+    is_long = flat.take(edges, end) - origin > limit
+    low = origin + tf.where(is_long, (edges[:-1] - origin) // (4 * margin) * (4 * margin), 0)
+    core, core_end = flat.count_below(edges, low), flat.count_below(edges, low + 4 * margin)
+    reach = tf.maximum(flat.count_up_to(edges, low + 5 * margin) - 1, core_end)
     return Windows(
-        begin=tf.maximum(begin, core - _MARGIN_WORDS),
-        end=tf.where(is_long, tf.minimum(end, core + _CORE_WORDS + _MARGIN_WORDS), end),
+        begin=tf.maximum(begin, flat.count_below(edges, low - margin)),
+        end=tf.where(is_long, tf.minimum(end, reach), end),
         core=core,
     )
 
 
-def joined_windows(words: Words, starts: tf.Tensor, whole: int = MAX_JOINED_WORDS) -> Windows:
-    """A passage a text of up to `whole` words. A longer text is cut evenly into cores.
+def joined_windows(words: Words, starts: tf.Tensor) -> Windows:
+    """A passage a text of up to `MAX_JOINED_WORDS`. A longer text is cut evenly into cores.
 
     Each cut moves to the nearest start of a sentence. A core has a margin before it, and one
     after it too if no sentence starts near enough.
@@ -87,7 +98,7 @@ def joined_windows(words: Words, starts: tf.Tensor, whole: int = MAX_JOINED_WORD
     word = tf.range(tf.size(starts))
     begin, end = (flat.take(words.row_words, words.row + step) for step in (0, 1))
     length = end - begin
-    parts = tf.where(length > whole, (length + _JOINED_CORE_WORDS // 2) // _JOINED_CORE_WORDS, 1)
+    parts = tf.where(length > MAX_JOINED_WORDS, (length + _CORE_WORDS // 2) // _CORE_WORDS, 1)
     part = (word - begin) * parts // length
     even = flat.where(_changes(part) | tf.equal(word, begin))
 

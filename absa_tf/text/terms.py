@@ -3,7 +3,8 @@
 import tensorflow as tf
 
 from absa_tf.text import flat
-from absa_tf.text.words import Words, fold
+from absa_tf.text.normal_forms import fold
+from absa_tf.text.words import Words
 
 
 def find_terms(words: Words, row: tf.Tensor, terms: Words) -> tuple[tf.Tensor, tf.Tensor]:

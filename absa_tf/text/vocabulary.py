@@ -1,6 +1,7 @@
 """Word ids for the BiLSTM models."""
 
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +10,8 @@ from typing import Self
 import tensorflow as tf
 
 from absa_tf.text import flat
-from absa_tf.text.words import Words, fold, split_words
+from absa_tf.text.normal_forms import fold
+from absa_tf.text.words import Words, split_words
 
 UNKNOWN_ID = 0
 _TEXTS_AT_ONCE = 2_000
@@ -20,7 +22,14 @@ class Vocabulary:
 
     def __init__(self, words: Sequence[str]) -> None:
         self.words = list(words)
-        self.table = flat.lookup_table(tf.constant(self.words), tf.range(1, len(self)), UNKNOWN_ID)
+        # Words are stored composed, as word vectors have them, and looked up decomposed.
+        ids = {
+            unicodedata.normalize("NFD", word): index
+            for index, word in enumerate(self.words, 1)
+            if unicodedata.is_normalized("NFC", word)
+        }
+        keys, values = tf.constant(list(ids), tf.string), tf.constant(list(ids.values()), tf.int32)
+        self.table = flat.lookup_table(keys, values, UNKNOWN_ID)
 
     def __len__(self) -> int:
         return len(self.words) + 1
@@ -41,7 +50,7 @@ def vocabulary_words(texts: Sequence[str]) -> list[str]:
     counts: Counter[bytes] = Counter()
     for at in range(0, len(texts), _TEXTS_AT_ONCE):
         counts.update(_keys(split_words(tf.constant(texts[at : at + _TEXTS_AT_ONCE]))).numpy())
-    return [word.decode() for word, _ in counts.most_common()]
+    return [unicodedata.normalize("NFC", word.decode()) for word, _ in counts.most_common()]
 
 
 def _keys(words: Words) -> tf.Tensor:

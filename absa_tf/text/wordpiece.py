@@ -3,11 +3,11 @@
 from typing import Any
 
 import tensorflow as tf
-import tensorflow_text as tf_text
 from tensorflow_text.python.ops.wordpiece_tokenizer import gen_wordpiece_tokenizer
 
 from absa_tf.data.word_pattern import JOINERS
 from absa_tf.text import flat
+from absa_tf.text.normal_forms import decompose
 from absa_tf.text.pieces import Pieces, PieceTokenizer
 from absa_tf.text.words import Words
 
@@ -33,7 +33,7 @@ class WordPiece(PieceTokenizer):
     def pieces(self, texts: tf.Tensor, words: Words) -> Pieces:
         text, dropped = words.text, JOINERS
         if self.spec["strip_accents"]:
-            text, dropped = tf_text.normalize_utf8(text, "NFD"), rf"{JOINERS}\p{{Mn}}"
+            text, dropped = decompose(text), rf"{JOINERS}\p{{Mn}}"
         text = tf.strings.regex_replace(text, f"[{dropped}]", "")
         if self.spec["lowercase"]:
             text = tf.strings.lower(text, encoding="utf-8")

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import tensorflow as tf
-import tensorflow_text as tf_text
 
-from absa_tf.data.word_pattern import BLANK, WORD
+from absa_tf.data.word_pattern import BLANK, BLOCK_TAG, MARKUP, WORD
 from absa_tf.text import flat
 
 
@@ -38,8 +37,8 @@ class Words(NamedTuple):
 
 
 def split_words(texts: tf.Tensor, pattern: str = WORD) -> Words:
-    """Split valid UTF-8 `texts`, `(texts,)`."""
-    words = flat.find_all(texts, pattern, skip=BLANK)
+    """Split valid UTF-8 `texts`, `(texts,)`. Markup holds no words."""
+    words = flat.find_all(without_markup(texts), pattern, skip=BLANK)
     begins_character = tf.not_equal(flat.utf8_bytes(texts) // 64, 2)  # Not 10xxxxxx.
     characters_before = flat.row_splits(tf.cast(begins_character, tf.int32))
     return Words(
@@ -54,6 +53,15 @@ def split_words(texts: tf.Tensor, pattern: str = WORD) -> Words:
     )
 
 
-def fold(words: tf.Tensor) -> tf.Tensor:
-    """The form in which words are compared: NFKC, no case, straight apostrophes."""
-    return tf_text.case_fold_utf8(tf.where(tf.equal(words, "’"), "'", words))
+def without_markup(texts: tf.Tensor) -> tf.Tensor:
+    """`texts` with a space for each byte of a tag or entity; a block's tag is a blank line."""
+    parts = flat.find_all(texts, MARKUP)
+    size = parts.end - parts.start
+    text = tf.strings.substr(tf.strings.reduce_join(texts, axis=0), parts.start, size)
+    tags = flat.where(tf.strings.regex_full_match(parts.text, MARKUP))
+    tag = flat.take(text, tags)
+    blank = tf.strings.regex_replace(tag, r"\C", " ")
+    lines = tf.strings.regex_replace(blank, "^  ", "\n\n")
+    blank = tf.where(tf.strings.regex_full_match(tag, BLOCK_TAG), lines, blank)
+    text = tf.dynamic_stitch([tf.range(tf.size(text)), tags], [text, blank])
+    return tf.strings.unsorted_segment_join(text, parts.row, tf.size(texts))
