@@ -21,9 +21,9 @@ WORD = rf"(?:{_LETTER})(?:[{JOINERS}]?(?:{_LETTER}))*|[^{BLANK}]\p{{M}}*"
 _SPACE = r"[ \t\r\n]"
 _NAME = "[A-Za-z][A-Za-z0-9:]*"
 _BLOCKS = (
-    "article|blockquote|body|br|dd|div|dl|dt|h[1-6]|hr|html|li|ol|p|pre|section|table|t[dhr]|ul"
+    "article|blockquote|t?body|br|d[dlt]|div|h[1-6r]|html|li|[ou]l|p|pre|section|table|thead|t[dhr]"
 )
-_INLINE = "a|b|big|center|cite|code|del|em|font|i|ins|mark|s|small|span|strike|strong|su[bp]|tbody|thead|tt|u"
+_INLINE = "[abisu]|big|center|cite|code|del|em|font|ins|mark|small|span|strike|strong|su[bp]|tt"
 _OPEN, _CLOSE = "(?:<|&lt;)", "(?:>|&gt;)"
 _ENTITY = "|".join([*name2codepoint, "apos", "#[0-9]{1,7}", "#[xX][0-9A-Fa-f]{1,6}"])
 # No form reads past the next "<", which keeps a search linear.
