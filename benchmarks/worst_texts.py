@@ -1,10 +1,10 @@
 """CPU time on the texts that are hardest to read: `python -m benchmarks.worst_texts RUN`.
 
-Each shape is timed at a quarter of the longest text and at the whole of it. A ratio near 4 is
-linear; one near 16 is quadratic.
+Each shape is timed at a quarter of `--length` and at the whole of it. A ratio of up to 4 is linear;
+one near 16 is quadratic.
 """
 
-import sys
+import argparse
 import time
 from collections.abc import Callable
 
@@ -44,16 +44,20 @@ def cpu_seconds(read: Callable[[str], object], unit: str, length: int) -> float:
     return time.process_time() - start
 
 
-def print_table(read: Callable[[str], object]) -> None:
+def print_table(read: Callable[[str], object], length: int) -> None:
     read("food")
     print("| Shape | CPU seconds | Against a quarter of the text |\n|---|---|---|")
     for name, unit in SHAPES.items():
-        quarter, whole = (cpu_seconds(read, unit, MAX_TEXT_CHARACTERS // part) for part in (4, 1))
+        quarter, whole = (cpu_seconds(read, unit, length // part) for part in (4, 1))
         print(f"| {name} | {whole:.2f} | {whole / quarter:.1f}× |", flush=True)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.worst_texts", description=__doc__)
+    parser.add_argument("run")
+    parser.add_argument("--length", type=int, default=MAX_TEXT_CHARACTERS, help="in characters")
+    args = parser.parse_args()
     start_tensorflow()
-    model = absa_tf.load(sys.argv[1])
-    aspects = None if "analyze" in model.signatures else ["food"]
-    print_table(lambda text: model.predict([text], aspects))
+    model = absa_tf.load(args.run)
+    aspects = None if model.extracts else ["food"]
+    print_table(lambda text: model.predict([text], aspects), args.length)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
 import absa_tf
 from absa_tf import predict, train, tune
@@ -124,3 +125,11 @@ def test_an_unfinished_bulk_job_resumes(unfinished, capsys):
     assert predict.main([str(FIRST / "base-asc"), "reviews.csv", "--out=answers.jsonl"]) == 0
     assert "resuming after 2 rows" in capsys.readouterr().err
     assert_same_records(records("answers.jsonl"), records("expected/answers.jsonl"))
+
+
+@pytest.mark.parametrize("name", ["base-asc", "encoder-bert"])
+def test_a_stored_run_reads_text_without_the_ops_that_need_icu_data(name):
+    read = tf.function(load_run(FIRST / name)[1].whole_texts, autograph=False)
+    graph = read.get_concrete_function(tf.TensorSpec([None], tf.string)).graph
+    ops = {op.type for op in graph.get_operations()}
+    assert "UnicodeDecode" in ops and not ops & {"CaseFoldUTF8", "NormalizeUTF8"}

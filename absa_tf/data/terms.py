@@ -8,13 +8,16 @@ import regex
 from absa_tf.data.word_pattern import find_words
 
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# Python sorts a run of marks in quadratic time. No language has such runs, so their ends are cut.
+_EXCESS_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{100})[\p{M}\uff9e\uff9f]+")
 
 
 def fold(word: str) -> str:
     """The form in which words are compared: Unicode's NFKC_Casefold, with a straight apostrophe."""
     if word.isascii():
         return word.lower()
-    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", word)).casefold()
+    visible = _EXCESS_MARKS.sub(r"\1", _INVISIBLE.sub("", word))
+    folded = unicodedata.normalize("NFKC", visible).casefold()
     return unicodedata.normalize("NFKC", folded).replace("\u2019", "'")
 
 

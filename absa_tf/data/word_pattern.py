@@ -44,6 +44,11 @@ BLOCK_TAG = rf"(?s){_OPEN} ?/?(?i:{_BLOCKS})\b.*"
 _MARKUP, _WORD = regex.compile(MARKUP), regex.compile(WORD)
 
 
+def blank_markup(text: str) -> str:
+    """`text` with a space for each character of a tag or entity."""
+    return _MARKUP.sub(lambda match: " " * len(match[0]), text)
+
+
 def find_words(text: str) -> Iterator[regex.Match[str]]:
     """The words of `text`, as the in-graph splitter finds them."""
-    return _WORD.finditer(_MARKUP.sub(lambda match: " " * len(match[0]), text))
+    return _WORD.finditer(blank_markup(text))

@@ -51,6 +51,7 @@ def load_pretrained(
         raise InputError(f"{name} lacks {error}, which a {model_type} model needs") from None
     except (safetensors.SafetensorError, UnicodeDecodeError) as error:
         raise InputError(f"{name} is damaged ({error}); copy or download it again") from None
+    tokenizer.spec["positions"] = sizes["positions"]
     # Among the sizes, so that it stays with the model through saving and further training.
     source = {"name": name, "revision": checkpoint.revision, "hashes": checkpoint.hashes}
     return PretrainedEncoder(tokenizer, sizes | {"source": source}, weights)

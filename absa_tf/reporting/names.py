@@ -7,6 +7,7 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 
 from absa_tf.data.terms import fold as fold_word
+from absa_tf.data.word_pattern import blank_markup
 from absa_tf.errors import InputError
 
 _PLURALS = [
@@ -24,7 +25,12 @@ _PLURALS = [
 
 def fold(term: str) -> str:
     """A term without its case and spacing."""
-    return " ".join(fold_word(term).split())
+    return " ".join(fold_word(_plain(term)).split())
+
+
+def _plain(term: str) -> str:
+    """With one ordinary space wherever markup or a space of any width or kind parts its words."""
+    return " ".join(re.sub("[\u200b\u2060\ufeff]", " ", blank_markup(term)).split()) or term
 
 
 def read_synonyms(path: Path) -> dict[str, str]:
@@ -59,7 +65,7 @@ def aspect_names(terms: Counter[str], synonyms: Mapping[str, str]) -> dict[str, 
     for term, _ in terms.most_common():
         key = _singular(fold(term), known)
         spellings[key].append(term)
-        commonest = " ".join(spellings[key][0].split())
+        commonest = _plain(spellings[key][0])
         names[term] = synonyms.get(fold(term)) or chosen.get(key) or commonest
     return names
 

@@ -31,6 +31,8 @@ from absa_tf.reporting.tallies import MAX_GROUPS, summarise
         ("cookie", "cookies"),
         ("knife", "knives"),
         ("hard drive", "hard  drives"),
+        *(("wine list", f"wine{space}list") for space in ("\xa0", "\u202f", "\ufeff", "&nbsp;")),
+        ("wine list", "wine</b> list"),
         ("TV", "TVs"),
         ("mouse", "mice"),
         ("chef's special", "chef\u2019s special"),

@@ -102,6 +102,8 @@ def test_guided_attention_leaves_its_teacher_behind(exported):
     [
         (lambda x: tf.py_function(abs, [x], tf.int32), False, "EagerPyFunc"),
         (lambda x: tensorflow_text.utf8_binarize(tf.as_string(x)), False, "TFText>Utf8Binarize"),
+        (lambda x: tensorflow_text.case_fold_utf8(tf.as_string(x)), False, "CaseFoldUTF8"),
+        (lambda x: tensorflow_text.normalize_utf8(tf.as_string(x)), False, "NormalizeUTF8"),
         (lambda x: x + 1, True, "XLA"),
     ],
 )

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from absa_tf.data.word_pattern import WORD
+from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.text import (
     MAX_PASSAGE_WORDS,
     Featurizer,
@@ -78,6 +79,24 @@ def test_every_word_of_a_run_on_sentence_is_read_with_context(count):
     ):
         assert begin <= max(index - 16, 0)
         assert min(index + 17, count) <= end <= min(begin + MAX_PASSAGE_WORDS, count)
+
+
+def test_a_text_that_is_not_split_is_read_whole_up_to_512_words():
+    text = " ".join(["Good soup ."] * 170 + ["The end"])
+    assert passages([text, "Next"], split_sentences=False) == [text, "Next"]
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta"])
+def test_a_text_that_is_not_split_is_read_whole_if_its_encoder_has_room(tiny_encoder, family):
+    encoder = load_pretrained(str(tiny_encoder(family)))
+    featurizer, texts = Featurizer(tokenizer=encoder.tokenizer), ["the " * 126, "the zqzq. " * 90]
+    texts = tf.constant(texts)
+    words = featurizer.split(texts)
+    begin, end, _ = featurizer.windows(texts, words, False)
+    assert set(zip(begin.numpy()[:126], end.numpy()[:126], strict=True)) == {(0, 126)}
+    sizes = featurizer.sizes(featurizer.look_up(texts, words), begin, end)
+    assert max(sizes) <= encoder.sizes["positions"]
+    assert all(begin[126:] >= 126) and all((begin <= range(396)) & (end > range(396)))
 
 
 def test_the_vocabulary_folds_case_and_knows_negation():
