@@ -14,6 +14,7 @@ from absa_tf.bulk.stream import Task, tasks_from_table
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.data.tables import open_table
+from absa_tf.data.topics import Topics, read_topics
 from absa_tf.reporting.terminal import describe
 from absa_tf.runs.run_folder import check_run, digest
 from absa_tf.runs.writing import check_output
@@ -34,6 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--aspect", action="extend", nargs="+", metavar="TERM", help="what to ask of each --text")
     add("--out", type=Path, metavar="FILE", help=".jsonl, or a table: .csv .tsv .xlsx .parquet")
     add("--explain", action="store_true", help="add each word's weight to each aspect")
+    add("--topics", help="names with commas between them, or a YAML file of example phrases")
     add("--bfloat16", action="store_true", help="faster on a CPU that has it; encoder presets only")
     add("--restart", action="store_true", help="do not resume an interrupted job")
     add = parser.add_argument_group("using a server").add_argument
@@ -51,10 +53,14 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     if bool(args.server) != bool(args.name):
         parser.error("--server and --name go together")
     if not (args.server or args.paths):
-        parser.error("give a run folder, or --server and --name")
+        parser.error(
+            "give a run folder or a ready-made model, such as reviews-small, or --server and --name"
+        )
     args.run = None if args.server else args.paths.pop(0)
     if args.server and args.bfloat16:
         parser.error("a server's precision is set by `absa-tf export --bfloat16`")
+    if args.server and args.topics is not None:
+        parser.error("a server's topics are set by `absa-tf export --topics`")
     if not (args.paths or args.text or sys.stdin.isatty()):
         args.paths = [Path("-")]
     if len(args.paths) + bool(args.text) != 1:
@@ -67,12 +73,14 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     return args
 
 
-def _job(args: argparse.Namespace, stack: ExitStack) -> Job:
+def _job(args: argparse.Namespace, topics: Topics | None, stack: ExitStack) -> Job:
     start_tensorflow()
     settings = {"explain": args.explain, "shows_progress": not args.text}
     if args.run:
-        identity = repr((args.out and digest(args.run), read_options(args), args.bfloat16))
-        return Job(absa_tf.load(args.run, bfloat16=args.bfloat16), identity, **settings)
+        asked = (args.out and digest(args.run), read_options(args), args.bfloat16)
+        identity = repr((*asked, topics) if topics else asked)
+        model = absa_tf.load(args.run, bfloat16=args.bfloat16, topics=topics)
+        return Job(model, identity, **settings)
     from absa_tf.serving import Client
 
     client = stack.enter_context(Client(args.server, args.name, tls=args.tls))
@@ -92,10 +100,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     if args.run:
         check_run(args.run)
     if args.out:
-        check_output(args.out, OUTPUT_EXTENSIONS, args.file)
+        check_output(args.out, OUTPUT_EXTENSIONS, args.file, args.topics)
+    topics = None if args.topics is None else read_topics(args.topics)
     with ExitStack() as stack:
         table = args.file and stack.enter_context(open_table(args.file, read_options(args)))
-        job = _job(args, stack)
+        job = _job(args, topics, stack)
         tasks: Iterable[Task]
         if table:
             tasks = tasks_from_table(table, job.analyzer)

@@ -59,10 +59,11 @@ def tiny_config(tiny_encoder, tmp_path_factory, request):
 
     def make(name, overrides=None):
         preset, settings = tiny.MODELS[name]
-        file = "documents.csv" if name == "teacher" else "aspects.jsonl"
+        file = {"teacher": "documents.csv", "opinions": "opinions.jsonl"}.get(name, "aspects.jsonl")
         settings = tiny.SMALL | settings | {"data.train": [str(folder / file)]}
-        if name.startswith("encoder-"):
-            settings["model.transformer.name"] = str(tiny_encoder(name.removeprefix("encoder-")))
+        if preset.startswith("encoder-"):
+            family = "bert" if name == "opinions" else name.removeprefix("encoder-")
+            settings["model.transformer.name"] = str(tiny_encoder(family))
         config = load_config(preset, settings | (overrides or {}))
         if config.model.needs_teacher and not config.data.init:
             teacher = request.getfixturevalue("tiny_run")("teacher")

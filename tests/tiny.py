@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 import re
 from collections import Counter
 from itertools import pairwise
@@ -22,6 +23,7 @@ SMALL = {
     "train.encoder_learning_rate": 0.01,
 }
 _LEARNS_TO_TAG = {"train.epochs": 5, "model.transformer.train_embeddings": True}
+_LEARNS_TO_LINK = {"model.head": "attention", "train.augment": 0, "train.epochs": 14}
 MODELS = {
     "teacher": ("teacher", {}),
     "base-asc": ("base-asc", {}),
@@ -31,8 +33,9 @@ MODELS = {
     "encoder-bert": ("encoder-small", _LEARNS_TO_TAG | {"model.head": "attention"}),
     "encoder-roberta": ("encoder-base", _LEARNS_TO_TAG | {"model.head": "capsules"}),
     "encoder-xlmr": ("encoder-multilingual", _LEARNS_TO_TAG | {"model.head": "fused"}),
+    "opinions": ("encoder-small", _LEARNS_TO_TAG | _LEARNS_TO_LINK),
 }
-ASPECT_MODELS = [name for name in MODELS if name != "teacher"]
+ASPECT_MODELS = [name for name in MODELS if name not in ("teacher", "opinions")]
 ENCODER_MODELS = [name for name in MODELS if name.startswith("encoder-")]
 _DIM, _INNER, _LAYERS, _POSITIONS = 16, 32, 2, 130
 
@@ -50,9 +53,40 @@ def write_rows(path, rows):
     return path
 
 
+def opinion_rows():
+    """Contrasts, links across a full stop, and verdicts that name nothing."""
+    topics = {"pizza": "food", "soup": "food", "waiter": "staff", "service": "staff"}
+    said = {"great": "positive", "good": "positive", "very slow": "negative", "bad": "negative"}
+    generator, rows = random.Random(0), {}
+    for _ in range(240):
+        aspects, words = generator.sample(sorted(topics), 2), generator.sample(sorted(said), 2)
+        text, links = generator.choice(
+            [
+                ("The {0} was {2} but the {1} was {3}.", [(0, 0), (1, 1)]),
+                ("The {0} and the {1} were {2}.", [(0, 0), (1, 0)]),
+                ("We had the {0}. It was {2}.", [(0, 0)]),
+                ("The {0} was {2}. Too much money.", [(0, 0), (None, None)]),
+            ]
+        )
+        text = text.format(*aspects, *words)
+        rows[text] = [
+            {"aspect": "", "opinion": "Too much money", "polarity": "negative", "topic": "price"}
+            if at is None
+            else {
+                "aspect": aspects[at],
+                "opinion": words[word],
+                "polarity": said[words[word]],
+                "topic": topics[aspects[at]],
+            }
+            for at, word in links
+        ]
+    return [{"text": text} | row for text, some in rows.items() for row in some]
+
+
 def write_data(folder):
     rows = sample_rows()
     write_rows(folder / "aspects.jsonl", rows)
+    write_rows(folder / "opinions.jsonl", opinion_rows())
     polar = {
         row["text"]: row["polarity"] for row in rows if row.get("polarity", "neutral") != "neutral"
     }

@@ -3,15 +3,15 @@
 import logging
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from tqdm import tqdm
 
 from absa_tf.bulk.journal import journal_path, open_journal, read_records, skip_answered
-from absa_tf.bulk.layout import Record, json_line, table_rows
+from absa_tf.bulk.layout import Record, input_columns, json_line, table_rows
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
 from absa_tf.bulk.stream import Task, answer_in_windows
 from absa_tf.data.files import WriteError, writing
@@ -29,15 +29,20 @@ class Counts:
     aspects: int = 0
     errors: int = 0
     first_error: str | None = None
+    opinions: int = 0
 
     def add(self, record: Record) -> None:
         self.rows += 1
         self.aspects += len(record["aspects"])
+        self.opinions += (
+            0 if "opinions" in input_columns(record) else len(record.get("opinions", ()))
+        )
         self.errors += bool(record["error"])
         self.first_error = self.first_error or record["error"]
 
     def __str__(self) -> str:
-        counts = {"row": self.rows, "aspect": self.aspects, "error": self.errors}
+        counts = {"row": self.rows, "aspect": self.aspects}
+        counts |= ({"opinion": self.opinions} if self.opinions else {}) | {"error": self.errors}
         line = ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
         return f"{line} (the first: {self.first_error})" if self.errors else line
 
@@ -74,11 +79,17 @@ class Job:
                 path.replace(out)
                 return counts
             try:
-                write_table(out, lambda: table_rows(lambda: read_records(path), labels))
+                write_table(out, lambda: self.table(lambda: read_records(path)))
             except (InputError, WriteError) as error:
                 raise type(error)(f"{error}. The predictions are kept in {path}") from None
             path.unlink()
         return counts
+
+    def table(self, records: Callable[[], Iterable[Record]]) -> Iterator[list[Any]]:
+        model = self.analyzer
+        return table_rows(
+            records, model.labels, opinions=model.finds_opinions, topics=model.has_topics
+        )
 
     def _append(self, tasks: Iterable[Task], stream: IO[bytes], counts: Counts) -> Counts:
         windows = answer_in_windows(

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from absa_tf.bulk.layout import ANSWER_KEYS, Record
+from absa_tf.bulk.layout import Record, input_columns
 from absa_tf.bulk.stream import Task
 from absa_tf.errors import InputError
 
@@ -67,8 +67,7 @@ def _record_for(task: Task, line: bytes) -> Record | None:
         record = json.loads(line)
     except ValueError:
         return None
-    columns = {name: value for name, value in record.items() if name not in ANSWER_KEYS}
-    return record if line.endswith(b"\n") and columns == task.columns else None
+    return record if line.endswith(b"\n") and input_columns(record) == task.columns else None
 
 
 def read_records(path: Path) -> Iterator[Record]:

@@ -1,11 +1,12 @@
-"""The shape of the output: a record for each input row, and a table row for each aspect."""
+"""The shape of the output: a record for each input row, and a table row for each finding."""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import Any, TypeAlias
 
 Record: TypeAlias = dict[str, Any]
-"""An input row's columns, with `text`, `aspects` and `error`."""
+"""An input row's columns, with `text`; then `aspects`, any `opinions`, and `error`."""
 
 ANSWER_KEYS = ("aspects", "error")
 ASPECT_COLUMNS = {
@@ -14,6 +15,13 @@ ASPECT_COLUMNS = {
     "end": "end",
     "polarity": "polarity",
     "confidence": "confidence",
+}
+OPINION_COLUMNS = {
+    "opinion": "text",
+    "opinion_start": "start",
+    "opinion_end": "end",
+    "opinion_polarity": "polarity",
+    "opinion_confidence": "confidence",
 }
 TABLE_COLUMNS = ("row", *ASPECT_COLUMNS, "error", "words")
 SCORE_PREFIX = "score_"
@@ -38,34 +46,54 @@ def free_name(name: str, ours: Collection[str], theirs: Collection[str]) -> str:
     return name
 
 
+def input_columns(record: Record) -> Record:
+    return dict(takewhile(lambda item: item[0] != "aspects", record.items()))
+
+
 def table_rows(
-    records: Callable[[], Iterable[Record]], labels: Sequence[str]
+    records: Callable[[], Iterable[Record]],
+    labels: Sequence[str],
+    *,
+    opinions: bool = False,
+    topics: bool = False,
 ) -> Iterator[list[Any]]:
-    """A header, then a row for each aspect; a review with none gets one row of its own."""
+    """A header, then a row for each opinion and each aspect without one, or else for the review."""
     columns: dict[str, None] = {}
     scored = dict.fromkeys(labels)
     is_explained = False
     for record in records():  # Any line of JSON may bring a new column.
-        columns.update((name, None) for name in record if name not in ANSWER_KEYS)
+        columns.update(dict.fromkeys(input_columns(record)))
         for aspect in record["aspects"]:
             scored.update(dict.fromkeys(aspect["scores"]))
             is_explained |= "words" in aspect
     columns.setdefault("text")
 
     scores = [SCORE_PREFIX + label for label in scored]
-    ours = {name.casefold() for name in (*TABLE_COLUMNS, *scores)}
+    judged = OPINION_COLUMNS if opinions else {}
+    added = [*judged, *["topic"] * topics]
+    ours = {name.casefold() for name in (*TABLE_COLUMNS, *scores, *added)}
     kept = [free_name(name, ours, columns) for name in columns]
-    yield ["row", *kept, *ASPECT_COLUMNS, *scores, "error", *["words"] * is_explained]
+    yield ["row", *kept, *ASPECT_COLUMNS, *added, *scores, "error", *["words"] * is_explained]
     for number, record in enumerate(records(), 1):
-        for aspect in record["aspects"] or [{"scores": {}}]:
+        for aspect, opinion in _findings(record["aspects"], record["opinions"] if opinions else []):
             yield [
                 number,
                 *map(record.get, columns),
                 *map(aspect.get, ASPECT_COLUMNS.values()),
-                *map(aspect["scores"].get, scored),
+                *map(opinion.get, judged.values()),
+                *[(opinion or aspect).get("topic")] * topics,
+                *map(aspect.get("scores", {}).get, scored),
                 record["error"],
                 *[_compact(aspect.get("words"))] * is_explained,
             ]
+
+
+def _findings(aspects: list[Record], opinions: list[Record]) -> list[tuple[Record, Record]]:
+    about: dict[int | None, list[Record]] = {}
+    for opinion in opinions:
+        about.setdefault(opinion["aspect"], []).append(opinion)
+    pairs = [(one, each) for at, one in enumerate(aspects) for each in about.get(at, [{}])]
+    return pairs + [({}, each) for each in about.get(None, [])] or [({}, {})]
 
 
 def _compact(words: list[dict[str, Any]] | None) -> list[list[float]] | None:

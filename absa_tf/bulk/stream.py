@@ -29,11 +29,11 @@ def tasks_from_table(table: Table, analyzer: Analyzer) -> Iterator[Task]:
     names_aspects = table.columns.aspect or table.columns.start or "aspects" in table.header
     if not (names_aspects or analyzer.extracts):
         raise InputError(f"{table.name}: {CANNOT_EXTRACT}")
-    return (_task(row, analyzer.extracts) for row in table)
+    ours = ("text", *ANSWER_KEYS, *["opinions"] * analyzer.finds_opinions)
+    return (_task(row, analyzer.extracts, ours) for row in table)
 
 
-def _task(row: Row, extracts: bool) -> Task:
-    ours = ("text", *ANSWER_KEYS)
+def _task(row: Row, extracts: bool, ours: Sequence[str]) -> Task:
     columns = {
         "text" if name == row.columns.text else free_name(name, ours, row.values): value
         for name, value in row.values.items()
@@ -83,8 +83,9 @@ def _answer(analyzer: Analyzer, window: list[Task], explain: bool) -> list[Recor
     texts = [task.columns["text"] for task in sound]
     queries = [task.queries or None for task in sound]
     predictions = iter(analyzer.predict(texts, queries, explain=explain))
+    nothing: Record = {"aspects": []} | ({"opinions": []} if analyzer.finds_opinions else {})
     return [
         task.columns
-        | ({"aspects": [], "error": task.problem} if task.problem else next(predictions).to_dict())
+        | (nothing | {"error": task.problem} if task.problem else next(predictions).to_dict())
         for task in window
     ]

@@ -18,6 +18,7 @@ _COLUMNS = {
     "opinion": 'the words that pass judgement; "" to ignore such a column',
     "opinion_start": "the opinion's first character",
     "opinion_end": "the opinion's end, exclusive",
+    "opinion_polarity": "the opinion's polarity, if it is not the aspect's",
     "topic": "the topic of the aspect or opinion",
 }
 

@@ -24,9 +24,19 @@ _NAMES = {
     "opinion": ("opinion", "opinionterm opinionwords"),
     "opinion_start": ("opinionstart",),
     "opinion_end": ("opinionend",),
+    "opinion_polarity": ("opinionpolarity",),
     "topic": ("topic",),
 }
-_LABEL_ROLES = ("polarity", "label", "rating", "opinion", "opinion_start", "opinion_end", "topic")
+_LABEL_ROLES = (
+    "polarity",
+    "label",
+    "rating",
+    "opinion",
+    "opinion_start",
+    "opinion_end",
+    "opinion_polarity",
+    "topic",
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,7 @@ class Columns:
     opinion: str | None = None
     opinion_start: str | None = None
     opinion_end: str | None = None
+    opinion_polarity: str | None = None
     topic: str | None = None
 
 

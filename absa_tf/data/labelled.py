@@ -98,7 +98,7 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
         "(see --aspect-column and --polarity-column). Texts with one overall label are for pretrain"
     )
     meanings = _meanings(file, typed, options, need)
-    roles = ("polarity", "opinion", "opinion_start", "opinion_end", "topic")
+    roles = ("polarity", "opinion", "opinion_start", "opinion_end", "opinion_polarity", "topic")
     if meanings is None or any(_in_doubt(file, role) for role in roles):
         return []
     labelled = {(row.text, a.start, a.end) for row in file.rows for a in row.aspects if a.polarity}

@@ -17,7 +17,8 @@ def listed_opinions(row: Row) -> list[Any]:
     if isinstance(listed := row.labels.get("opinions"), list):
         return listed
     columns = row.columns
-    names = (columns.opinion, columns.opinion_start, columns.opinion_end, columns.polarity)
+    said = columns.opinion_polarity if row.cell(columns.opinion_polarity) else columns.polarity
+    names = (columns.opinion, columns.opinion_start, columns.opinion_end, said)
     fields = dict(zip(_FIELDS, map(row.cell, (*names, columns.topic)), strict=True))
     has_words = fields["text"] or fields["start"] or fields["end"]
     # Without an aspect column, a label and a topic are the whole text's.

@@ -41,6 +41,7 @@ class ReadOptions:
     opinion_column: str | None = field(default=None, repr=False)
     opinion_start_column: str | None = field(default=None, repr=False)
     opinion_end_column: str | None = field(default=None, repr=False)
+    opinion_polarity_column: str | None = field(default=None, repr=False)
     topic_column: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:

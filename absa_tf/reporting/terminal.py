@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from absa_tf.records import AspectPrediction, Prediction
+from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction
 from absa_tf.reporting.excerpts import evidence
 from absa_tf.reporting.scale import describe_labels
 
@@ -14,13 +14,13 @@ _EVIDENCE_WORDS = 3
 
 
 def describe(prediction: Prediction, labels: Sequence[str], *, colour: bool = True) -> str:
-    """The sentence with its aspects coloured, then a line for each."""
+    """The sentence with its aspects coloured, then a line for each, and for each opinion."""
     looks = {label.name: label for label in describe_labels(labels)}
     # A space for each control character keeps offsets, and a review cannot steer the terminal.
     text = _CONTROL.sub(" ", prediction.text)
 
-    def painted(words: str, aspect: AspectPrediction) -> str:
-        code = _COLOURS.get(looks[aspect.polarity].style, _OTHER_COLOUR)
+    def painted(words: str, found: AspectPrediction | OpinionPrediction) -> str:
+        code = _COLOURS.get(looks[found.polarity].style, _OTHER_COLOUR)
         return f"\x1b[1;{code}m{words}\x1b[0m" if colour else words
 
     sentence, at = "", 0
@@ -29,14 +29,20 @@ def describe(prediction: Prediction, labels: Sequence[str], *, colour: bool = Tr
             sentence += text[at : aspect.start] + painted(text[aspect.start : aspect.end], aspect)
             at = aspect.end
     lines = [sentence + text[at:]]
-    for aspect in prediction.aspects:
-        term = painted(f"{looks[aspect.polarity].symbol} {text[aspect.start : aspect.end]}", aspect)
+
+    def line(found: AspectPrediction | OpinionPrediction, quote: str = "") -> str:
+        words = f"{looks[found.polarity].symbol} {quote}{text[found.start : found.end]}{quote}"
+        topic = f" [{_CONTROL.sub(' ', found.topic)}]" if found.topic else ""
+        return f"  {painted(words, found)}: {found.polarity}, {found.confidence:.0%}{topic}"
+
+    for at, aspect in enumerate(prediction.aspects):
         heaviest = sorted(evidence(aspect), key=lambda word: -word.weight)[:_EVIDENCE_WORDS]
         words = ", ".join(text[word.start : word.end] for word in heaviest)
-        line = f"  {term}: {aspect.polarity}, {aspect.confidence:.0%}"
-        lines.append(f"{line} (evidence: {words})" if words else line)
+        lines.append(line(aspect) + (f" (evidence: {words})" if words else ""))
+        lines += ["  " + line(one, '"') for one in prediction.opinions if one.aspect == at]
+    lines += [line(one, '"') for one in prediction.opinions if one.aspect is None]
     if prediction.error:
         lines.append(f"  error: {_CONTROL.sub(' ', prediction.error)}")
-    elif not prediction.aspects:
+    elif len(lines) == 1:
         lines.append("  no aspects found")
     return "\n".join(lines)

@@ -10,6 +10,7 @@ import tensorflow as tf
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
 from absa_tf.data.files import writing
+from absa_tf.data.topics import TopicSource
 from absa_tf.inference.answers import Arrays
 from absa_tf.inference.predictor import Predictor
 from absa_tf.serving.audit import unservable_parts
@@ -33,10 +34,12 @@ class ExportError(RuntimeError):
     """The export would not serve what the run predicts, so it was discarded."""
 
 
-def export_run(run: Path, model: Path, *, bfloat16: bool = False) -> Path:
+def export_run(
+    run: Path, model: Path, *, bfloat16: bool = False, topics: TopicSource | None = None
+) -> Path:
     """Write `run` as the next version in the folder `model`, and return that version's folder."""
     check_model_folder(model)
-    predictor = Predictor.load(run, bfloat16=bfloat16)
+    predictor = Predictor.load(run, bfloat16=bfloat16, topics=topics)
     with writing(model):
         model.mkdir(parents=True, exist_ok=True)
     # Servers ignore a folder whose name is no number, so none can see a half-written version.

@@ -7,6 +7,7 @@ from absa_tf.records import AspectPrediction, Prediction, WordWeight
 
 class KeywordModel:
     labels = ["negative", "positive"]
+    finds_opinions = has_topics = False
 
     def __init__(self, extracts=True, before_call=lambda model: None):
         self.extracts = extracts

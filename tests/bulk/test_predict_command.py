@@ -30,7 +30,7 @@ REVIEWS = (
 @pytest.fixture
 def model(monkeypatch):
     model = KeywordModel()
-    monkeypatch.setattr(absa_tf, "load", lambda run, bfloat16: model)
+    monkeypatch.setattr(absa_tf, "load", lambda run, **options: model)
     monkeypatch.setattr(predict, "check_run", lambda run: run)
     monkeypatch.setattr(predict, "digest", str)
     monkeypatch.setattr(predict, "start_tensorflow", lambda: None)

@@ -148,7 +148,7 @@ def exported(tiny_run, tiny_predictor, tmp_path_factory):
     def export(name):
         traced = tiny_predictor(name)  # Loading another would trace every signature again.
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(exporting.Predictor, "load", lambda run, bfloat16: traced)
+            patch.setattr(exporting.Predictor, "load", lambda run, **options: traced)
             return exporting.export_run(tiny_run(name), tmp_path_factory.mktemp(name))
 
     return export
