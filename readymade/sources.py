@@ -1,33 +1,65 @@
 """The data that the shipped weights may learn from, by source."""
 
+import functools
 import gzip
 import json
 import os
+import random
 import re
 from pathlib import Path
 
 from absa_tf.data import data_files, read_examples
+from absa_tf.data.leaks import unseen_texts
 from absa_tf.data.merging import agreed, merge_examples
+from absa_tf.data.topics import Topics
 from absa_tf.records import Aspect, Example, Opinion
 
 DATA = Path(__file__).with_name("data")
 PUBLIC = ("dmaste", "mams", "tsa-md")
 DEV_DOMAINS = ("cafe", "insurance", "camera", "es-services", "de-services")
 """Never trained on, so that choices are made on unseen domains and topic names."""
+_IS_OTHER_LANGUAGE = {"english": False, "other-languages": True}
+_MOST_WORDS = 80  # Short reviews hold more opinions for what they cost.
 
 
 def source(name: str, part: str = "train") -> list[Example]:
     """A public set, or this project's own `english` or `other-languages` rows."""
     if name in PUBLIC:
         return read_examples(data_files(name, part))
-    return [
+    examples = [
         example
         for path in sorted([*DATA.glob("written/*.jsonl"), *DATA.glob("real/*.jsonl")])
         if (path.stem in DEV_DOMAINS) == (part == "dev")
-        and bool(re.match(r"[a-z]{2}-(restaurant|products|hotel|services)$", path.stem))
-        == {"english": False, "other-languages": True}[name]
+        and bool(re.match(r"(es|fr|de|nl|zh)-", path.stem)) == _IS_OTHER_LANGUAGE[name]
         for example in read_labels(path)
     ]
+    kept = set(unseen_texts((one.text for one in examples), _held_out()))
+    return [one for one in examples if one.text in kept]
+
+
+def unlabelled(name: str) -> tuple[list[str], Topics]:
+    """Texts for the teacher to label, in a fixed random order, and topics that suit them."""
+    if name == "mams":
+        texts, headings = [one.text for one in source(name)], "written/bistro-and-pub"
+    else:
+        texts, headings = documents(f"documents/dmaste/{name}.txt.gz"), f"real/{name}"
+        labelled = {one.text for one in source("english") + source("dmaste")}
+        texts = [one for one in texts if one not in labelled and len(one.split()) <= _MOST_WORDS]
+    texts = unseen_texts(texts, _held_out())
+    random.Random(0).shuffle(texts)
+    head = json.loads((DATA / f"{headings}.jsonl").read_text(encoding="utf-8").partition("\n")[0])
+    return texts, {topic: [] for topic in _topics(head).values()}
+
+
+@functools.cache
+def _held_out() -> list[str]:
+    """The reviews in `documents/dmaste` include some of DMASTE's dev and test reviews."""
+    names = ("dmaste:dev", "dmaste:test", "dmaste-unseen")
+    return [one.text for name in names for one in read_examples(data_files(name))]
+
+
+def _topics(head: dict) -> dict[str, str]:
+    return {key: "|".join(wordings) for key, wordings in head["topics"].items()}
 
 
 def documents(name: str) -> list[str]:
@@ -39,7 +71,7 @@ def documents(name: str) -> list[str]:
 def read_labels(path: Path) -> list[Example]:
     head, *rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     texts = documents(head["source"]) if "source" in head else []
-    topics = {key: "|".join(wordings) for key, wordings in head["topics"].items()}
+    topics = _topics(head)
     return [_example(row.get("text") or texts[row["row"] - 1], row, topics) for row in rows]
 
 

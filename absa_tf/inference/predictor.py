@@ -22,7 +22,7 @@ class Predictor(SignatureAnalyzer):
         self, model: AspectModel, featurizer: Featurizer, topics: Topics | None = None
     ) -> None:
         self.model, self.tasks = model, list(model.tasks)
-        self.topics = list(topics or ())
+        self._featurizer, self.topics = featurizer, list(topics or ())
         if topics:
             self.tasks.append(TopicMatching(model, featurizer, topics))
         self.graph = InferenceGraph(model, featurizer, self.tasks)
@@ -39,6 +39,10 @@ class Predictor(SignatureAnalyzer):
                 raise InputError(f"bfloat16 is for the encoder presets, and {run} is a BiLSTM")
             model.encoder.transformer.use_bfloat16()
         return cls(model, featurizer, checked)
+
+    def with_topics(self, topics: TopicSource) -> Self:
+        """The same weights with other topics, without loading them again."""
+        return type(self)(self.model, self._featurizer, read_topics(topics))
 
     @property
     def labels(self) -> list[str]:

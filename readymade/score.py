@@ -1,0 +1,114 @@
+"""Score a model on domains that it never saw. Without --dev, record the figures."""
+
+import argparse
+import json
+import os
+import random
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import absa_tf
+from absa_tf import scoring
+from absa_tf.cli import command, start_tensorflow
+from absa_tf.data import data_files, read_examples
+from absa_tf.data.files import read_json, write_json
+from absa_tf.data.leaks import unseen_texts
+from absa_tf.data.topics import Topics, read_topics, wordings
+from absa_tf.records import Example
+from absa_tf.scoring.topics import marked_topics, score_topics
+from readymade.sources import DATA, DEV_DOMAINS, PUBLIC, read_labels, source
+
+RESULTS = Path(__file__).with_name("results.json")
+_DEV_TEXTS = 600
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m readymade.score", description=__doc__)
+    parser.add_argument("run", metavar="RUN")
+    parser.add_argument("--dev", action="store_true", help="the figures to make choices by")
+    parser.add_argument("--bfloat16", action="store_true", help="with --dev: faster")
+    args = parser.parse_args(argv)
+    start_tensorflow()
+    model = absa_tf.load(args.run, bfloat16=args.bfloat16 and args.dev)
+    figures = _sentiment(model, args.dev) | (_dev_topics(model) if args.dev else _topics(model))
+    print(json.dumps(figures, indent=1))
+    if not args.dev:
+        write_json(RESULTS, (read_json(RESULTS) if RESULTS.exists() else {}) | {args.run: figures})
+
+
+def _unseen(name: str | Path) -> list[Example]:
+    """MAMS and SemEval's restaurant files share a few sentences."""
+    examples = read_examples(data_files(name))
+    trained = (one.text for each in PUBLIC for one in source(each))
+    kept = set(unseen_texts((one.text for one in examples), trained))
+    return [one for one in examples if one.text in kept]
+
+
+def _sentiment(model: Any, is_dev: bool) -> dict[str, Any]:
+    # No SemEval file is trained on, so their training parts serve as dev sets.
+    part = "train" if is_dev else "test"
+    sets: dict[str, Any] = {
+        "dmaste-unseen": "dmaste-unseen:dev" if is_dev else "dmaste-unseen:test",
+        "restaurants": f"semeval14-restaurants:{part}",
+        "laptops": f"semeval14-laptops:{part}",
+    }
+    if "multilingual" in model.model.settings.transformer.name:
+        sets["spanish"] = _semeval16(f"restaurants_{part}_spanish.xml.dat")
+    figures = {}
+    for name, files in sets.items():
+        examples = _unseen(files)
+        if is_dev:
+            count = _DEV_TEXTS // 3 if name == "dmaste-unseen" else _DEV_TEXTS
+            examples = random.Random(0).sample(examples, count)
+        metrics = scoring.evaluate(model, examples).metrics
+        kept = ("count", "accuracy", "macro_f1", "ece", "opinion_ece")
+        found = ("polar_overlap", "opinion_overlap", "triplet", "implicit_overlap")
+        figures[name] = {key: round(metrics[key], 4) for key in kept if key in metrics}
+        figures[name] |= {key: round(metrics[key]["f1"], 4) for key in found if key in metrics}
+    return figures
+
+
+def _semeval16(name: str) -> Path:
+    return Path(os.environ["ABSA_TF_DATA"], "semeval16", name)
+
+
+def _topics(model: Any) -> dict[str, Any]:
+    examples = _unseen(_semeval16("ABSA16_Restaurants_Train_SB1_v2.xml"))
+    by_entity = [
+        replace(
+            one,
+            opinions=tuple(
+                replace(each, topic=str(each.topic).partition("#")[0]) for each in one.opinions
+            ),
+        )
+        for one in examples
+    ]
+    described = read_topics(Path(__file__).with_name("topics.yaml"))
+    return {
+        "six topics, names": _filed(model, by_entity, read_topics(list(described))),
+        "six topics, examples": _filed(model, by_entity, described),
+        "twelve topics, names": _filed(model, examples, read_topics(marked_topics(examples))),
+    }
+
+
+def _dev_topics(model: Any) -> dict[str, Any]:
+    figures = {}
+    for domain in DEV_DOMAINS:
+        examples = read_labels(DATA / "written" / f"{domain}.jsonl")
+        names = list(dict.fromkeys(wordings(topic)[0] for topic in marked_topics(examples)))
+        figures[f"{domain} topics"] = _filed(model, examples, read_topics(names))
+    return figures
+
+
+def _filed(model: Any, examples: list[Example], topics: Topics) -> dict[str, float]:
+    evaluation = scoring.Evaluation(model.with_topics(topics), examples)
+    scores = score_topics(evaluation, list(topics))["topics"]
+    return {key: round(value, 4) for key, value in scores.items()}
+
+
+if __name__ == "__main__":
+    sys.exit(main())
