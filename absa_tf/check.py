@@ -37,14 +37,15 @@ def _show(summary: Summary, rows: bool) -> int:
             print(json.dumps(record, ensure_ascii=False))
     report = [
         f"{findings.name}: {summary.description}",
+        *findings.columns,
         *(f"{name}: {count}" for name, count in summary.counts.items()),
         *findings.remarks,
-        f"problems: {len(findings.problems)}",
+        f"problems: {findings.count}",
     ]
     print("\n".join(report), file=sys.stderr if rows else sys.stdout, flush=True)
     for problem in findings.problems:
         print(problem, file=sys.stderr)
-    return len(findings.problems)
+    return findings.count
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             synonyms=synonyms,
         )
         whole = summary.whole
-        again = read_reviews(path, args.encoding)
+        again = read_reviews(path, args.encoding, is_again=True)
         quoting = tqdm(again, "quoting", whole.reviews, unit=" reviews", disable=None)
         write_report_page(args.out, summary, quoting, title=args.title)
     if args.csv:

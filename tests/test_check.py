@@ -73,3 +73,32 @@ def test_a_pipe_in_an_ascii_locale_without_tensorflow():
     )
     assert [json.loads(line) for line in done.stdout.splitlines()] == RECORDS
     assert b"absa_tf.data" in done.stderr and b"tensorflow" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (ASPECTS, "text = 'Review', aspect = 'Term', polarity = 'Sentiment'"),
+        ("body,stars,label\nGood,5,pos\n", "text = 'body', label = 'label'"),
+        ("body,stars\nGood,5\n", "text = 'body', rating = 'stars'"),
+        ('{"text": "tea", "spans": [[0, 3, "pos"]]}', "text = 'text', aspects = 'spans'"),
+    ],
+)
+def test_the_columns_that_were_taken_are_named(check, content, said):
+    assert f"reviews.csv: columns: {said}\n" in check(content)[1]
+
+
+def test_a_problem_that_repeats_is_printed_once(check):
+    rows = [f"Bad jam {n},ham {n},NEG\nBad {n},bad,NGE\nOk {n},ok,NEU" for n in range(500)]
+    code, out, err = check(ASPECTS + "\n".join(rows) + "\nOdd,odd,PSO")
+    absent, unknown, other = err.splitlines()
+    assert code == 2 and "problems: 1001" in out
+    assert "line 4: the aspect 'ham 0'" in absent and "(500 rows like this: lines 4, 7, " in absent
+    assert "'NGE'" in unknown and "500 rows" in unknown and "line 1504: unknown label" in other
+
+
+def test_overlapping_aspects_are_named(check):
+    rows = [f"A good red wine list,{term},pos" for term in ("wine", "red wine list", "A", "good")]
+    code, out, _ = check("\n".join(["text,aspect,polarity", *rows]))
+    assert code == 0
+    assert "aspects that overlap, such as 'red wine list' and 'wine'" in out and "longer: 1" in out

@@ -24,9 +24,14 @@ class Task(NamedTuple):
     queries: Sequence[AspectQuery] = ()
     problem: str | None = None
 
+    @property
+    def is_asked(self) -> bool:
+        """A problem with one aspect does not cost the others their answers."""
+        return bool(self.queries) or not self.problem
+
 
 def tasks_from_table(table: Table, analyzer: Analyzer) -> Iterator[Task]:
-    names_aspects = table.columns.aspect or table.columns.start or "aspects" in table.header
+    names_aspects = table.columns.aspect or table.columns.start or table.aspect_lists
     if not (names_aspects or analyzer.extracts):
         raise InputError(f"{table.name}: {CANNOT_EXTRACT}")
     ours = ("text", *ANSWER_KEYS, *["opinions"] * analyzer.finds_opinions)
@@ -40,7 +45,7 @@ def _task(row: Row, extracts: bool, ours: Sequence[str]) -> Task:
     }
     columns["text"] = row.text
     problem = row.problem or (None if row.aspects or extracts else CANNOT_EXTRACT)
-    spans = [(aspect.start, aspect.end) for aspect in row.aspects]
+    spans = [(aspect.start, aspect.end) for aspect in row.located]
     return Task(columns, spans, problem and f"line {row.line}: {problem}")
 
 
@@ -79,13 +84,14 @@ def _windows(tasks: Iterable[Task], rows: int) -> Iterator[list[Task]]:
 
 
 def _answer(analyzer: Analyzer, window: list[Task], explain: bool) -> list[Record]:
-    sound = [task for task in window if not task.problem]
+    sound = [task for task in window if task.is_asked]
     texts = [task.columns["text"] for task in sound]
     queries = [task.queries or None for task in sound]
     predictions = iter(analyzer.predict(texts, queries, explain=explain))
     nothing: Record = {"aspects": []} | ({"opinions": []} if analyzer.finds_opinions else {})
     return [
         task.columns
-        | (nothing | {"error": task.problem} if task.problem else next(predictions).to_dict())
+        | (next(predictions).to_dict() if task.is_asked else nothing)
+        | ({"error": task.problem} if task.problem else {})
         for task in window
     ]

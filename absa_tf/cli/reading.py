@@ -4,7 +4,7 @@ import argparse
 from dataclasses import fields
 
 from absa_tf.data.columns import flag
-from absa_tf.data.options import FORMATS, ReadOptions
+from absa_tf.data.options import FORMATS, QUOTINGS, ReadOptions
 from absa_tf.errors import InputError
 
 _COLUMNS = {
@@ -28,6 +28,9 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--encoding", help="such as cp1252 or utf-16 (default: utf-8)")
     group.add_argument("--format", choices=FORMATS, help="default: by extension and content")
     group.add_argument("--delimiter", help="one character, or tab (default: as in the header)")
+    group.add_argument(
+        "--quoting", choices=QUOTINGS, help="whether double quotes enclose cells, or are text"
+    )
     group.add_argument("--sheet", metavar="NAME", help="the sheet of an xlsx workbook")
     for role, holds in _COLUMNS.items():
         group.add_argument(flag(role), metavar="NAME", help=f"the column with {holds}")

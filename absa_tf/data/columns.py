@@ -1,8 +1,10 @@
 """Which column of a table plays which role."""
 
+import functools
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from absa_tf.data.options import ReadOptions
 from absa_tf.data.terms import fold
@@ -14,6 +16,7 @@ _NAMES = {
         "text",
         "review sentence reviewtext reviewbody",
         "comment content body tweet feedback message document texts reviews sentences comments",
+        "rawtext fulltext commenttext reviewcontent verifiedreviews",
     ),
     "aspect": ("aspect", "term aspectterm", "target targetterm opiniontarget"),
     "start": ("start", "startoffset startindex startchar charstart aspectstart", "from begin"),
@@ -37,6 +40,7 @@ _LABEL_ROLES = (
     "opinion_polarity",
     "topic",
 )
+_NO_PROSE = re.compile(r"\W*\d[\d\W]*|true|false|yes|no|y|n|positive|negative|neutral", re.I)
 
 
 @dataclass(frozen=True)
@@ -89,11 +93,46 @@ def find_columns(header: Sequence[str], options: ReadOptions) -> Columns:
         if names:
             found[role] = names[0]
     # With no term beside them, a lone "start", or "from" and "to", are dates or addresses.
-    offsets = {_key(found.get(role, "")) for role in ("start", "end")}
+    offsets = {column_key(found.get(role, "")) for role in ("start", "end")}
     if "aspect" not in found and not options.start_column and offsets & {"", "from", "to"}:
         found.pop("start", None)
         found.pop("end", None)
     return Columns(**found, doubts=doubts)
+
+
+def with_prose_as_text(
+    header: Sequence[str], rows: Sequence[Mapping[str, Any]], options: ReadOptions
+) -> ReadOptions:
+    """Pass over a column that is named like the text, but holds only numbers or flags in `rows`."""
+
+    def cells(name: str) -> list[str]:
+        given = (str(row[name]).strip() for row in rows if row.get(name) is not None)
+        return list(filter(None, given))
+
+    def is_coded(name: str) -> bool:
+        return bool(cells(name)) and all(_NO_PROSE.fullmatch(cell[:40]) for cell in cells(name))
+
+    coded = [name for name in header if column_key(name) != "text" and is_coded(name)]
+    numeric = next((name for name in _candidates("text", header, options) if name in coded), None)
+    if options.text_column or numeric is None:
+        return options
+    others = [name for name in header if name not in coded]
+    if len(better := _candidates("text", others, options)) == 1:
+        return replace(options, text_column=better[0])
+    if wordy := [name for name in others if any(" " in cell for cell in cells(name))]:
+        raise InputError(
+            f"the column {numeric!r} holds values such as {cells(numeric)[0]!r:.40}, so which is "
+            f"the text? Choose it, for example with {flag('text')} {wordy[0]!r}"
+        )
+    return options
+
+
+def describe_roles(columns: Columns, roles: Sequence[str], listed: str | None = None) -> str:
+    """Which columns play these `roles`. `listed` is a column that lists the aspects."""
+    taken = {role: getattr(columns, role) for role in roles}
+    if listed and "aspect" in roles:
+        taken = {"text": columns.text, "aspects": listed}
+    return ", ".join(f"{role} = {name!r}" for role, name in taken.items() if name)
 
 
 def missing_column(role: str, header: Sequence[str], options: ReadOptions) -> str:
@@ -115,12 +154,14 @@ def _candidates(role: str, header: Sequence[str], options: ReadOptions) -> list[
         return []
     if asked in header:
         return [name for name in header if name == asked]
-    groups = [[_key(asked) or asked]] if asked else [group.split() for group in _NAMES[role]]
+    groups = [[column_key(asked) or asked]] if asked else [group.split() for group in _NAMES[role]]
     for group in groups:
-        if names := [name for name in header if _key(name) in group]:
+        if names := [name for name in header if column_key(name) in group]:
             return names
     return []
 
 
-def _key(name: str) -> str:
+@functools.lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """A name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", fold(name))

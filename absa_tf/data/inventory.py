@@ -53,6 +53,7 @@ def summarize(path: Path | str, options: ReadOptions) -> Summary:
         )
     else:
         kind = "unlabelled, for predict only"
+        file.take("aspect", "start", "end")
         records = list(_flatten(Example(row.text, row.aspects) for row in rows))
         counts = {"rows": len(rows), "aspects": len(aspects)}
     if not rows:

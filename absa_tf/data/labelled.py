@@ -3,17 +3,19 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 from absa_tf.data.findings import Findings
+from absa_tf.data.formats.annotations import as_list
 from absa_tf.data.labels import normalize_label, normalize_label_map, settle_labels, unknown_label
 from absa_tf.data.merging import agreed, merge_examples
+from absa_tf.data.oddities import check_repeated_terms, count_oddities
 from absa_tf.data.opinions import read_opinions, stated
 from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
-from absa_tf.data.tables import Row, open_table
+from absa_tf.data.tables import Row, Table, open_table
 from absa_tf.errors import InputError
 from absa_tf.records import CONFLICT, Document, Example
 
@@ -32,6 +34,11 @@ class LoadedFile:
     format: str | None
     rows: list[Row]
     findings: Findings
+    table: Table | None = None
+
+    def take(self, *roles: str) -> None:
+        """Have the findings say which columns are the text and these."""
+        self.findings.columns = self.table.describe(("text", *roles)) if self.table else []
 
 
 def read_examples(paths: Paths, options: ReadOptions = DEFAULT_OPTIONS) -> list[Example]:
@@ -55,14 +62,16 @@ def _read(
 ) -> list[Record]:
     records: list[Record] = []
     problems: list[str] = []
+    count = 0
     for path in [paths] if isinstance(paths, Path | str) else paths:
         file = load_file(path, options)
         records += convert(file, options)
         problems += file.findings.problems
-        for remark in file.findings.remarks:
+        count += file.findings.count
+        for remark in file.findings.columns + file.findings.remarks:
             logger.info(remark)
-    if len(problems) > 1:
-        problems.insert(0, f"{len(problems):,} problems in the data")
+    if count > 1:
+        problems.insert(0, f"{count:,} problems in the data")
     if problems:
         raise InputError("\n".join(problems))
     return records
@@ -70,21 +79,23 @@ def _read(
 
 def load_file(path: Path | str, options: ReadOptions) -> LoadedFile:
     findings = Findings(str(path))
-    format = None
+    format = table = None
     rows = []
     try:
-        with open_table(path, options) as table:
+        with open_table(path, options, roles=()) as table:
             format, findings = table.format, Findings(table.name, table.notes)
             for row in table:
-                if row.problem:
+                if row.left_out:
+                    findings.notes[f"{row.left_out}, left out"] += 1
+                elif row.problem:
                     findings.add(row.line, row.problem)
                 else:
                     rows.append(row)
     except InputError as error:
         findings.add_fault(str(error))
-    if not rows and not findings.problems:
+    if not rows and not findings.count:
         findings.add_fault(f"{findings.name}: the file has no rows")
-    return LoadedFile(format, rows, findings)
+    return LoadedFile(format, rows, findings, table)
 
 
 def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
@@ -99,6 +110,7 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
     )
     meanings = _meanings(file, typed, options, need)
     roles = ("polarity", "opinion", "opinion_start", "opinion_end", "opinion_polarity", "topic")
+    file.take("aspect", "start", "end", *roles)
     if meanings is None or any(_in_doubt(file, role) for role in roles):
         return []
     labelled = {(row.text, a.start, a.end) for row in file.rows for a in row.aspects if a.polarity}
@@ -120,7 +132,8 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
             _check_bare(row, findings)
         examples.append(example)
     examples = merge_examples(examples)
-    _count_oddities(examples, findings.notes)
+    count_oddities(examples, findings.notes)
+    check_repeated_terms(file.rows, findings)
     return examples
 
 
@@ -166,17 +179,6 @@ def _check_bare(row: Row, findings: Findings) -> None:
         findings.add(row.line, "this prediction failed, so it has no labels; remove the row")
 
 
-def _count_oddities(examples: Iterable[Example], notes: Counter[str]) -> None:
-    for example in examples:
-        polarities = defaultdict(list)
-        for aspect in example.aspects:
-            polarities[aspect.start, aspect.end].append(aspect.polarity)
-            notes["conflict aspects, left out of polarity training"] += aspect.polarity == CONFLICT
-        for given in polarities.values():
-            notes["rows that repeat a span, all kept"] += len(given) - 1
-            notes["repeated spans whose polarities differ"] += len(set(given)) > 1
-
-
 def to_documents(file: LoadedFile, options: ReadOptions) -> list[Document]:
     findings = file.findings
     if any(row.aspects for row in file.rows):
@@ -185,9 +187,10 @@ def to_documents(file: LoadedFile, options: ReadOptions) -> list[Document]:
             'and label or rating, or pass --aspect-column ""'
         )
         return []
-    has_labels = any(row.cell(row.columns.label) for row in file.rows)
+    has_labels = any(_classes(row) for row in file.rows)
     has_ratings = any(row.columns.rating for row in file.rows)
     by_rating = options.rating_column or (has_ratings and not has_labels)
+    file.take("rating" if by_rating else "label")
     documents = []
     for row, label in (_rated if by_rating else _labelled)(file, options):
         if label == CONFLICT:
@@ -197,17 +200,25 @@ def to_documents(file: LoadedFile, options: ReadOptions) -> list[Document]:
     return documents
 
 
+def _classes(row: Row) -> list[str]:
+    cell = row.cell(row.columns.label)
+    listed = as_list(row.values[row.columns.label]) if row.columns.label and cell else []
+    return [cell] if listed is None else [str(one) for one in listed]
+
+
 def _labelled(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[Row, str]]:
-    labels = [row.cell(row.columns.label) for row in file.rows]
+    classes = list(map(_classes, file.rows))
     need = "no text has a label or a rating; choose one with --label-column or --rating-column"
-    meanings = _meanings(file, Counter(filter(None, labels)), options, need)
+    meanings = _meanings(file, Counter(one for some in classes for one in some), options, need)
     if meanings is None or _in_doubt(file, "label"):
         return
-    for row, label in zip(file.rows, labels, strict=True):
-        if label in meanings:
-            yield row, meanings[label]
+    for row, given in zip(file.rows, classes, strict=True):
+        if len(given) > 1:
+            file.findings.add(row.line, f"the text has the labels {given!r:.80}; keep one")
+        elif given and given[0] in meanings:
+            yield row, meanings[given[0]]
         else:
-            file.findings.add(row.line, unknown_label(label) if label else "the label is empty")
+            file.findings.add(row.line, unknown_label(given[0]) if given else "the label is empty")
 
 
 def _rated(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[Row, str]]:
@@ -241,7 +252,7 @@ def _meanings(
     """What the file's labels mean, or None after recording why that cannot be told."""
     findings = file.findings
     if not typed:
-        if not findings.problems:
+        if not findings.count:
             findings.add_fault(f"{findings.name}: {need}")
         return None
     try:

@@ -16,9 +16,13 @@ FORMATS = (
     "xml",
     "three-line",
     "atepc",
+    "conll",
+    "word-tags",
+    "bracketed",
     "aste",
     "acos",
 )
+QUOTINGS = ("standard", "none")
 
 
 @dataclass(frozen=True)
@@ -37,14 +41,17 @@ class ReadOptions:
     label_column: str | None = None
     rating_column: str | None = None
     label_map: Mapping[str, str] = field(default_factory=dict, hash=False)
-    # A stopped prediction job is known by this class's repr, and reads none of these columns.
+    # A stopped prediction job is known by this class's repr, so later options stay out of it.
     opinion_column: str | None = field(default=None, repr=False)
     opinion_start_column: str | None = field(default=None, repr=False)
     opinion_end_column: str | None = field(default=None, repr=False)
     opinion_polarity_column: str | None = field(default=None, repr=False)
     topic_column: str | None = field(default=None, repr=False)
+    quoting: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
+        if self.quoting not in (None, *QUOTINGS):
+            raise InputError(f"unknown quoting {self.quoting!r}; choose {' or '.join(QUOTINGS)}")
         if self.format not in (None, *FORMATS):
             raise InputError(f"unknown format {self.format!r}; choose from {', '.join(FORMATS)}")
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):

@@ -1,5 +1,6 @@
 """From a term or offsets, as typed, to a span of the text."""
 
+import re
 from contextlib import suppress
 
 from absa_tf.data.terms import find_occurrences, find_term, folded_words, has_words
@@ -17,6 +18,21 @@ def locate(text: str, term: str, start: str, end: str, role: str = "aspect", nea
     raise InputError(
         f"the {role} {term!r:.80} is not in the text as whole words; "
         f'correct it, give its start and end, or pass --{role}-column "" to ignore the column'
+    )
+
+
+def locate_by_ordinal(text: str, term: str, ordinal: str) -> Span:
+    """SetFit counts a term's matches from 0, as typed and also inside other words."""
+    index, words = whole_number(ordinal), find_occurrences(text, term)
+    as_typed = [
+        (at.start(), at.start() + len(term)) for at in re.finditer(f"(?={re.escape(term)})", text)
+    ]
+    for spans in (as_typed, words):
+        if index is not None and 0 <= index < len(spans) and spans[index] in words:
+            return spans[index]
+    raise InputError(
+        f"the ordinal {ordinal!r:.40} is none of the {len(words)} matches of {term!r:.80}; "
+        "count them from 0"
     )
 
 

@@ -4,29 +4,33 @@ import codecs
 import functools
 import gzip
 import io
+import logging
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
-from absa_tf.data.columns import Columns, find_columns
-from absa_tf.data.formats import json_files, research, semeval, tuples, typed
+from absa_tf.data.columns import Columns, describe_roles, find_columns, with_prose_as_text
+from absa_tf.data.formats import annotations, json_files, research, semeval, tagged, tuples, typed
 from absa_tf.data.formats.delimited import read_delimited
 from absa_tf.data.formats.detection import format_by_content, format_by_name
-from absa_tf.data.formats.grid import HEAD_ROWS
+from absa_tf.data.formats.grid import HEAD_ROWS, extra_header_rows
 from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
-from absa_tf.data.rows import UNDECODED, WRONG_ENCODING, Entry, Row, build_row
+from absa_tf.data.rows import UNDECODED, WRONG_ENCODING, Entry, Row, RowBuilder
 from absa_tf.errors import InputError
 
 __all__ = ["Columns", "Row", "Table", "open_table"]
 
 _ASPECT_HEADER = ["text", "aspect", "start", "end", "polarity"]
-_FIXED_LAYOUTS = ("lines", "xml", "three-line", "atepc", "aste", "acos")
+_WITH_COLUMNS = ("csv", "tsv", "xlsx", "jsonl", "json", "parquet")
+_ASKING_ROLES = ("text", "aspect", "start", "end")
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,8 @@ class Table:
     """An open file. Iterate over it, once, for its rows; empty rows are skipped.
 
     In JSON Lines, `header` lists the keys of the first rows, and later rows may bring others.
-    `notes` counts what was skipped or assumed so far.
+    `notes` counts what was skipped or assumed so far. `aspect_lists` is the column in which the
+    first rows list their aspects, if they do.
     """
 
     name: str
@@ -43,33 +48,54 @@ class Table:
     columns: Columns
     rows: Iterator[Row]
     notes: Counter[str]
+    aspect_lists: str | None = None
 
     def __iter__(self) -> Iterator[Row]:
         return self.rows
 
+    def describe(self, roles: Sequence[str]) -> list[str]:
+        """A line that says which columns play these roles; none for a format without columns."""
+        taken = describe_roles(self.columns, roles, self.aspect_lists)
+        return [f"{self.name}: columns: {taken}"] * (self.format in _WITH_COLUMNS)
+
 
 @contextmanager
-def open_table(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Table]:
+def open_table(
+    path: Path | str, options: ReadOptions = DEFAULT_OPTIONS, roles: Sequence[str] = _ASKING_ROLES
+) -> Iterator[Table]:
     """Open a file of any supported format, or standard input for "-".
 
     A bad row carries its `problem`. Only a fault of the whole file raises `InputError`.
+    The columns taken for `roles` are logged.
     """
     name = "standard input" if str(path) == "-" else str(path)
     notes: Counter[str] = Counter()
     with ExitStack() as stack:
         with _naming_faults(name):
             format, header, entries = _parse(Path(path), options, notes, stack)
-            if format in _FIXED_LAYOUTS:
+            first: list[Entry] = []
+            if format in _WITH_COLUMNS:
+                first = list(islice(entries, HEAD_ROWS // 2))
+                notes["a survey's extra header rows, skipped"] = extra = extra_header_rows(first)
+                del first[:extra]
+                options = with_prose_as_text(header, [one.values for one in first], options)
+            else:
                 options = DEFAULT_OPTIONS  # Column options are meant for the tables beside it.
             columns = find_columns(header, options)
-        rows = _rows(name, entries, header, options)
-        yield Table(name, format, header, columns, rows, notes)
+        reads_lists = format in _WITH_COLUMNS and options.aspect_column != ""
+        lists = (annotations.span_column(one.values, columns) for one in first if reads_lists)
+        listed = next(filter(None, lists), "aspects" if "aspects" in header else None)
+        rows = _rows(name, chain(first, entries), header, options, reads_lists)
+        table = Table(name, format, header, columns, rows, notes, listed)
+        for line in table.describe(roles) if roles else ():
+            logger.info(line)
+        yield table
 
 
 def _rows(
-    name: str, entries: Iterator[Entry], header: list[str], options: ReadOptions
+    name: str, entries: Iterator[Entry], header: list[str], options: ReadOptions, reads_lists: bool
 ) -> Iterator[Row]:
-    known = frozenset(header)
+    known, builder = frozenset(header), RowBuilder()
 
     @functools.lru_cache(maxsize=64)
     def columns_with(later_keys: tuple[str, ...]) -> Columns:
@@ -81,7 +107,9 @@ def _rows(
                 columns = columns_with(tuple(key for key in entry.values if key not in known))
             except InputError as error:
                 columns, entry = columns_with(()), entry._replace(problem=str(error))
-            yield build_row(entry, columns)
+            yield builder.build(
+                annotations.restated(entry, columns) if reads_lists else entry, columns
+            )
 
 
 def _parse(
@@ -118,8 +146,12 @@ def _parse(
             return format, list(_ASPECT_HEADER), semeval.read_xml(lines)
         case "three-line":
             return format, list(_ASPECT_HEADER), research.read_three_line(lines, notes)
-        case "atepc":
-            return format, list(_ASPECT_HEADER), research.read_atepc(lines)
+        case "atepc" | "conll":
+            return format, list(_ASPECT_HEADER), tagged.read_token_lines(lines, format == "conll")
+        case "word-tags":
+            return format, list(_ASPECT_HEADER), tagged.read_word_tags(lines)
+        case "bracketed":
+            return format, list(_ASPECT_HEADER), tagged.read_bracketed(lines)
         case "aste":
             return format, list(_ASPECT_HEADER), tuples.read_tuples(lines)
         case "acos":

@@ -40,9 +40,11 @@ class Review(NamedTuple):
         return "" if value is None else str(value).strip()
 
 
-def read_reviews(path: Path, encoding: str | None = None) -> Iterator[Review]:
+def read_reviews(
+    path: Path, encoding: str | None = None, is_again: bool = False
+) -> Iterator[Review]:
     options = ReadOptions(encoding=encoding, aspect_column="", start_column="", end_column="")
-    with open_table(path, options) as table:
+    with open_table(path, options, () if is_again else ["text"]) as table:
         if "aspects" in table.header:
             yield from _from_records(table)
         elif {"aspect", "polarity"} <= set(table.header):

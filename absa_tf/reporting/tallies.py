@@ -96,7 +96,9 @@ def summarise(
             days[day].add(review)
 
     _check_columns([*by, *filter(None, [date_column])], list(columns))
-    if dated_by and not days:
+    if days:
+        logger.info(f"columns: date = {dated_by!r}")
+    elif dated_by:
         problem = f"no date in {dated_by!r} could be read: give --date-format, such as %d/%m/%Y"
         if date_column or date_format:
             raise InputError(problem)

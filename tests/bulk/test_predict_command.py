@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from contextlib import nullcontext
+from pathlib import Path
 
 import openpyxl
 import pyarrow.parquet
@@ -17,6 +18,7 @@ from absa_tf.inference.answers import CANNOT_EXTRACT
 from absa_tf.reporting.reviews import read_reviews
 from tests.bulk.keyword_model import KeywordModel
 
+INPUTS = Path(__file__).parents[1] / "fixtures/inputs"
 REVIEWS = (
     "id,Review,note\n"
     '007,"😀 good pizza,\ngood wine",=1+1\n'
@@ -230,3 +232,24 @@ def test_a_real_model_from_file_to_page(tiny_run, tmp_path):
     assert written == [prediction.to_dict()["aspects"] for prediction in expected]
     assert report.main([str(out), "--out", str(tmp_path / "page.html")]) == 0
     assert "<mark>service</mark>" in (tmp_path / "page.html").read_text()
+
+
+def test_an_absent_term_does_not_cost_the_others_their_answers(run):
+    (row,) = records(run(str(INPUTS / "one-absent.jsonl")))
+    assert [aspect["term"] for aspect in row["aspects"]] == ["bed"]
+    assert "'parking' is not in the text" in row["error"]
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "starts"),
+    [
+        ("label-studio.csv", "aspects = 'label'", [5, 16]),
+        ("setfit.csv", "aspects = 'span'", [4, 31]),
+        ("repeated-term.csv", "aspect = 'aspect'", [4, 31]),
+    ],
+)
+def test_a_tools_spans_are_asked_about_and_its_columns_named(run, model, name, columns, starts):
+    model.extracts = False
+    printed = run(str(INPUTS / name))
+    assert [one["start"] for row in records(printed) for one in row["aspects"]] == starts
+    assert f"columns: text = 'text', {columns}\n" in printed.err

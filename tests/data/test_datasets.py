@@ -2,10 +2,18 @@ import functools
 import hashlib
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 
-from absa_tf.data import DATASET_NAMES, DatasetFiles, dataset_files, datasets
+from absa_tf.data import (
+    DATASET_NAMES,
+    DatasetFiles,
+    data_files,
+    dataset_files,
+    datasets,
+    read_examples,
+)
 from absa_tf.errors import InputError
 
 CONTENT = b"$T$ is good\ntea\n1\n"
@@ -62,3 +70,31 @@ def test_checksums_match_the_real_files(real_data):
     assert {"sample", *(file.name for file in datasets._downloads())} == set(DATASET_NAMES)
     for file in datasets._downloads():
         assert hashlib.sha256((real_data / file.path).read_bytes()).hexdigest() == file.sha256
+
+
+def test_a_name_stands_for_its_parts_unless_a_file_has_it(real_data, tmp_path, monkeypatch):
+    assert [path.name for path in data_files("dmaste:dev", "test")] == ["dev.txt"] * 4
+    assert [path.name for path in data_files("aste-14res", "test")] == ["test_triplets.txt"]
+    assert len(data_files("dmaste-unseen")) == 8
+    with pytest.raises(InputError, match="no train part; give dmaste-unseen:dev or"):
+        data_files("dmaste-unseen", "train")
+    monkeypatch.chdir(tmp_path)
+    Path("mams").touch()
+    assert data_files("mams") == [Path("mams")]
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "triplets"), [("aste-14res", 492, 994), ("aste-14lap", 328, 543)]
+)
+def test_triplet_sets_have_their_published_counts(real_data, name, texts, triplets):
+    examples = read_examples(data_files(name, "test"))
+    assert (len(examples), sum(len(one.opinions) for one in examples)) == (texts, triplets)
+
+
+@pytest.mark.parametrize(("name", "marks_opinions"), [("dmaste:dev", True), ("tsa-md:dev", False)])
+def test_sets_that_mark_only_judged_aspects_say_so(real_data, name, marks_opinions):
+    examples = read_examples(data_files(name))
+    assert {(one.marks_opinions, one.marks_unjudged) for one in examples} == {
+        (marks_opinions, False)
+    }
+    assert any(one.aspect is None for e in examples for one in e.opinions) == marks_opinions

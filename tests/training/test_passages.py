@@ -8,6 +8,7 @@ from absa_tf.data.corpus import load_examples
 from absa_tf.data.word_pattern import WORD
 from absa_tf.records import Aspect, Example
 from absa_tf.tasks.passage import Mark, Passage
+from absa_tf.tasks.tagging import BEGIN, INSIDE, OUTSIDE, tags_of
 from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import bucket
 from absa_tf.training.passages import example_passages
@@ -70,3 +71,10 @@ def test_buckets_hold_every_passage_once_with_little_padding(sample):
     assert sorted(passage for batch in batches for passage in batch) == sorted(sample)
     padded = sum(len(batch) * max(passage.words for passage in batch) for batch in batches)
     assert padded < 1.15 * sum(passage.words for passage in sample)
+
+
+def test_an_aspect_inside_another_teaches_its_polarity_and_no_tag():
+    aspects = (Aspect("red wine list", 2, 15, "positive"), Aspect("wine", 6, 10, "negative"))
+    (passage,) = example_passages([Example("A red wine list", aspects)], LABELS, EXTRACTING)
+    assert passage.scored == [Mark(1, 4, 2), Mark(2, 3, 0)]
+    assert [one.tag for one in tags_of(passage.aspects, 4)] == [OUTSIDE, BEGIN, INSIDE, INSIDE]

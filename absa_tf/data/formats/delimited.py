@@ -3,6 +3,7 @@
 import csv
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ def read_delimited(
     header = header_names(layout.cells)
     padded = f"{layout.delimiter} " in head[layout.position]
     lines = islice(enumerate(chain(head, rest), 1), layout.position + 1, None)
-    return header, _entries(lines, header, layout, padded)
+    return header, _entries(lines, header, layout, padded, options.quoting, notes)
 
 
 def _split(line: str, delimiter: str) -> list[str]:
@@ -62,11 +63,19 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 def _entries(
-    lines: Iterator[tuple[int, str]], header: list[str], layout: Layout, padded: bool
+    lines: Iterator[tuple[int, str]],
+    header: list[str],
+    layout: Layout,
+    padded: bool,
+    quoting: str | None,
+    notes: Counter[str],
 ) -> Iterator[Entry]:
     width = len(layout.cells)
     delimiter = layout.delimiter if width > 1 else _NO_DELIMITER
-    for line, cells, problem in _records(lines, delimiter, padded):
+    records = _records(lines, delimiter, padded, 0 if quoting else width, notes)
+    if quoting == "none":
+        records = ((number, _unquoted(line, delimiter), None) for number, line in lines)
+    for line, cells, problem in records:
         if not "".join(cells).strip() or (width > 1 and cells == layout.cells):
             continue
         if problem is None and "".join(cells[width:]).strip():
@@ -78,7 +87,7 @@ def _entries(
 
 
 def _records(
-    lines: Iterator[tuple[int, str]], delimiter: str, padded: bool
+    lines: Iterator[tuple[int, str]], delimiter: str, padded: bool, width: int, notes: Counter[str]
 ) -> Iterator[tuple[int, list[str], str | None]]:
     """Parse strictly. A stray quote spoils its own line; those it swallowed are parsed again."""
     taken: list[tuple[int, str]] = []
@@ -95,16 +104,37 @@ def _records(
         reader = csv.reader(
             iter(take, None), delimiter=delimiter, skipinitialspace=padded, strict=True
         )
-        try:
+        problem = 'a quoted cell is not closed; write a quote inside quotes as ""'
+        with suppress(csv.Error):
             for cells in reader:
+                if len(taken) > 1 and _are_rows([line for _, line in taken], delimiter, width):
+                    problem = (
+                        f"a quote would join the rows from here to line {taken[-1][0]}"
+                        "; pass --quoting none if quotes are text, or --quoting standard if not"
+                    )
+                    break
                 yield taken[0][0], cells, None
                 taken.clear()
-            return
-        except csv.Error:
-            number, line = taken[0]
-            again.extendleft(reversed(taken[1:]))
-            taken.clear()
+            else:
+                return
+        number, line = taken[0]
+        again.extendleft(reversed(taken[1:]))
+        taken.clear()
         # Without commas to protect, many programs quote nothing, so the quote is part of the text.
         literal = delimiter in ("\t", _NO_DELIMITER)
-        problem = 'a quoted cell is not closed; write a quote inside quotes as ""'
-        yield number, line.rstrip("\r\n").split(delimiter), None if literal else problem
+        notes["rows whose opening quote is read as text (see --quoting)"] += literal
+        yield number, _unquoted(line, delimiter), None if literal else problem
+
+
+def _unquoted(line: str, delimiter: str) -> list[str]:
+    return line.rstrip("\r\n").split(delimiter)
+
+
+def _are_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
+    """Whether the lines of one quoted record are likelier rows that two stray quotes joined."""
+    rows = [_unquoted(line, delimiter) for line in lines if line.strip()]
+    if width < 2 or any(len(row) != width for row in rows):
+        return False
+    # Prose has commas, so there it also takes a column of numbers to tell.
+    columns = zip(*rows, strict=True)
+    return delimiter == "\t" or any(all(map(str.isdecimal, column)) for column in columns)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa_tf.data.formats.delimited import find_layout
-from absa_tf.data.formats.research import PLACEHOLDER, TAGGED_TOKEN
+from absa_tf.data.formats.research import PLACEHOLDER
+from absa_tf.data.formats.tagged import BRACKETED, TAGGED_TOKEN, WORD_TAGS, is_comment
 from absa_tf.data.formats.tuples import INDEXED_QUAD
 from absa_tf.data.options import ReadOptions
 from absa_tf.errors import InputError
@@ -21,6 +22,9 @@ _BY_EXTENSION = {
     ".parquet": "parquet",
     ".xml": "xml",
     ".atepc": "atepc",
+    ".conll": "conll",
+    ".bio": "conll",
+    ".iob": "conll",
 }
 _UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".pdf", ".doc", ".docx")
 
@@ -36,13 +40,18 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
     """The format of a text file. Published data sets often carry a misleading extension."""
     lines = [line.strip() for line in head if line.strip()]
     if re.match(r'\{\s*"', lines[0]):
-        return "jsonl"
+        is_keyed = re.match(r'\{\s*"[^"]*"\s*:\s*\{', lines[0])
+        return "json" if is_keyed and (len(lines) == 1 or lines[0][-1] != "}") else "jsonl"
     if re.match(r'\[\s*\{\s*"|\{\s*"', "".join(lines[:3])) or (
         by_name == "jsonl" and lines[0][0] == "["
     ):
         return "json"
     if re.match(r"<(\?xml|!DOCTYPE|sentences\b|Reviews\b)", lines[0]):
         return "xml"
+    tokens = [line[:200] for line in lines if not is_comment(line[:200])]
+    is_tagged = len(tokens) > 1 and all(map(TAGGED_TOKEN.fullmatch, tokens))
+    if is_tagged and by_name in ("atepc", "conll"):  # Whose tokens may look like a header.
+        return by_name
     layout = find_layout(head, options)
     # In a file of plain lines, a later line might happen to look like a modest header.
     if layout and (layout.score[0] > 1 or head[layout.position].strip() == lines[0]):
@@ -53,8 +62,12 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
         return "aste"
     if INDEXED_QUAD.fullmatch(lines[0].rpartition("\t")[2]):
         return "acos"
+    if any(WORD_TAGS.fullmatch(line[:20_000]) for line in lines[:2] if "####" in line):
+        return "word-tags"
+    if any(map(BRACKETED.search, lines)):
+        return "bracketed"
+    if is_tagged and by_name in (None, "tsv"):
+        return "conll" if re.fullmatch(r"\S+\s+\S+", tokens[0]) else "atepc"
     if by_name:
         return by_name
-    if len(lines) > 1 and all(TAGGED_TOKEN.fullmatch(line[:200]) for line in lines):
-        return "atepc"
     return "csv" if options.delimiter or options.text_column else "lines"

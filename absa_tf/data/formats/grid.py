@@ -1,11 +1,12 @@
 """What CSV and spreadsheets share: a header somewhere near the top, then rows of cells."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from absa_tf.data.columns import count_roles
 from absa_tf.data.options import ReadOptions
-from absa_tf.data.rows import UNDECODED, WRONG_ENCODING
+from absa_tf.data.rows import UNDECODED, WRONG_ENCODING, Entry
 from absa_tf.errors import InputError
 
 HEAD_ROWS = 50
@@ -37,6 +38,14 @@ def header_names(cells: Sequence[Any]) -> list[str]:
             name += "_"  # Roles ignore punctuation, so a repeated role is still seen as ambiguous.
         names.append(name)
     return names
+
+
+def extra_header_rows(first: Sequence[Entry]) -> int:
+    """How many rows of questions and ids Qualtrics has put under the header."""
+    for count, entry in enumerate(first[:2], 1):
+        if any(re.match(r'\s*\{\s*"ImportId"', str(cell)) for cell in entry.values.values()):
+            return count
+    return sum(entry.values.get("ResponseId") == "Response ID" for entry in first[:1])
 
 
 def name_cells(header: Sequence[str], cells: Sequence[Any], missing: str | None) -> dict[str, Any]:

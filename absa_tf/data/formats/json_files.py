@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from absa_tf.data.formats.annotations import flattened
 from absa_tf.data.formats.typed import plain
 from absa_tf.data.rows import Entry
 from absa_tf.errors import InputError
@@ -28,7 +29,9 @@ def read_json_lines(lines: Iterable[str]) -> Iterator[Entry]:
 def read_json_document(lines: Iterable[str]) -> Iterator[Entry]:
     source = "".join(lines)
     try:
-        json.loads(source)
+        whole = json.loads(source)
+        if isinstance(whole, dict) and not all(isinstance(row, dict) for row in whole.values()):
+            return iter([_entry(1, whole)])
         return iter([_entry(line, item) for line, item in _members(source)])
     except (ValueError, RecursionError) as error:
         raise InputError(
@@ -54,16 +57,4 @@ def _members(source: str) -> list[tuple[int, Any]]:
 def _entry(line: int, item: Any) -> Entry:
     if not isinstance(item, dict):
         return Entry(line, {}, 'not a JSON object; write each row as {"text": "..."}')
-    values = plain(item)
-    if isinstance(values.get("targets"), list):
-        aspects = [
-            {
-                "term": one["text"],
-                "start": one["location"]["begin"],
-                "end": one["location"]["end"],
-                "polarity": one["sentiment"],
-            }
-            for one in values["targets"]
-        ]
-        return Entry(line, values, labels={"aspects": aspects, "marks_unjudged": False})
-    return Entry(line, values)
+    return flattened(Entry(line, plain(item)))

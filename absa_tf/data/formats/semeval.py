@@ -80,7 +80,7 @@ class _Sentences(ContentHandler):
             self._in_text = False
         elif _local(name) == "sentence":
             text = {"text": "".join(self._text)}
-            for line, values, _, labels in self._aspects or [Entry(self._sentence_line, {})]:
+            for line, values, _, labels, _ in self._aspects or [Entry(self._sentence_line, {})]:
                 opinions = (labels["opinions"] if labels else []) + self._untargeted
                 self._untargeted = []
                 labels = {"opinions": opinions, "marks_opinions": False}

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from absa_tf.data.formats.research import marked_entry
 from absa_tf.data.rows import Entry
 from absa_tf.data.spans import Span, locate
+from absa_tf.data.terms import find_term
 from absa_tf.errors import InputError
 
 INDEXED_QUAD = re.compile(r"(-?\d+),(-?\d+) (\S+) ([012]) (-?\d+),(-?\d+)")
@@ -87,7 +88,8 @@ def _triplet(tokens: Sequence[Span], aspect: Any, opinion: Any, polarity: str) -
 
 
 def _quad(text: str, aspect: str, topic: str, polarity: str, opinion: str) -> _Judgement:
-    target = None if aspect == _NO_WORDS else locate(text, aspect, "", "")
+    near, _ = find_term(text, opinion) or (0, 0)
+    target = None if aspect == _NO_WORDS else locate(text, aspect, "", "", near=near)
     near = target[0] if target else 0
     words = None if opinion == _NO_WORDS else locate(text, opinion, "", "", "opinion", near)
     return _Judgement(target, words, polarity, topic)
@@ -119,4 +121,6 @@ def _token_span(tokens: Sequence[Span], first: int, last: int) -> Span | None:
             raise InputError(
                 f"there is no token {index} among the sentence's {len(tokens)} (count from 0)"
             )
+    if last < first:
+        raise InputError(f"the tokens {first},{last + 1} are no span; the end is exclusive")
     return tokens[first][0], tokens[last][1]
