@@ -10,6 +10,9 @@ USER 65534:65534
 ENTRYPOINT ["tensorflow_model_server"]
 CMD ["--port=8500", \
      "--rest_api_port=8501", \
+     "--grpc_max_threads=256", \
+     "--rest_api_num_threads=256", \
+     "--rest_api_timeout_in_ms=30000", \
      "--model_config_file=/config/models.config", \
      "--model_config_file_poll_wait_seconds=10", \
      "--allow_version_labels_for_unavailable_models=true", \

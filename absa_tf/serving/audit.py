@@ -5,7 +5,7 @@ from pathlib import Path
 import tensorflow as tf
 from tensorflow.core.protobuf import saved_model_pb2
 
-from absa_tf.serving.versions import GRAPH_FILE
+from absa_tf.runs.stored import GRAPH_FILE
 
 # Those of tensorflow-text's ops that TF Serving 2.20 links and that split or normalise text.
 # CaseFoldUTF8 and the NormalizeUTF8 ops are linked too, but not the ICU data that they read.

@@ -28,8 +28,13 @@ _REMEDIES = {
     grpc.StatusCode.UNAVAILABLE: "Check the address (gRPC, not REST) and that `absa-tf serve` runs",
     grpc.StatusCode.NOT_FOUND: "Check the version and the name: the last part of MODELS/NAME",
     grpc.StatusCode.DEADLINE_EXCEEDED: "Raise the timeout, or send less at a time",
-    grpc.StatusCode.FAILED_PRECONDITION: "Serve a model written by `absa-tf export`",
+    grpc.StatusCode.RESOURCE_EXHAUSTED: "Send less at once, or raise TF Serving's grpc_max_threads",
+    grpc.StatusCode.FAILED_PRECONDITION: "Serve an `absa-tf export`; callers' inputs are [batch]",
 }
+# TF Serving's answers when its queue is full, and when all of its gRPC threads are taken.
+_BUSY = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.RESOURCE_EXHAUSTED)
+# It says this to every caller in a batch that holds one wrongly shaped request.
+_SPOILED_BATCH = "from different tasks have different shapes"
 
 
 class ServerError(InputError):
@@ -62,7 +67,7 @@ class Client(SignatureAnalyzer):
         version: A version number to ask for, instead of the newest.
         label: A version label to ask for, such as "canary".
         timeout: Seconds allowed for each request, with its retries.
-        retries: How often a request is sent again while the server is UNAVAILABLE.
+        retries: How often a request is sent again while the server is away or busy.
         tls: True for TLS with the usual root certificates, or the result of
             `grpc.ssl_channel_credentials` for a private authority or a client certificate.
     """
@@ -183,8 +188,8 @@ class Client(SignatureAnalyzer):
             try:
                 return method(request, timeout=deadline - time.monotonic())
             except grpc.RpcError as error:
-                may_retry = error.code() == grpc.StatusCode.UNAVAILABLE and retries > 0
-                if not may_retry or time.monotonic() + pause >= deadline:
+                may_pass = error.code() in _BUSY or _SPOILED_BATCH in (error.details() or "")
+                if not (may_pass and retries) or time.monotonic() + pause >= deadline:
                     raise self._explained_error(error) from None
             time.sleep(pause * random.uniform(0.5, 1))  # Refused callers must not return as one.
             pause, retries = min(2 * pause, _LONGEST_PAUSE_SECONDS), retries - 1

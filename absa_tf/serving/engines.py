@@ -20,6 +20,8 @@ BATCHING = {
     "max_enqueued_batches": 8,
     "num_batch_threads": 2,
 }
+# A request holds a thread while it waits for its batch, and the default is 4 threads a core.
+LIMITS = ("--grpc_max_threads=256", "--rest_api_num_threads=256", "--rest_api_timeout_in_ms=30000")
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ def _flags(deployment: Deployment, folder: str, batching: str) -> list[str]:
         f"--model_base_path={folder}",
         f"--port={deployment.port}",
         f"--rest_api_port={deployment.rest_port}",
+        *LIMITS,
         "--enable_batching=true",
         f"--batching_parameters_file={batching}",
     ]

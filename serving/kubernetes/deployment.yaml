@@ -17,6 +17,8 @@ spec:
         prometheus.io/path: /monitoring/prometheus/metrics
     spec:
       automountServiceAccountToken: false
+      # The server has no SIGTERM handler, so as process 1 it would ignore the signal.
+      shareProcessNamespace: true
       terminationGracePeriodSeconds: 60
       topologySpreadConstraints:
         - maxSkew: 1
@@ -42,19 +44,20 @@ spec:
             httpGet: {path: /v1/models/demo/metadata, port: rest}
             periodSeconds: 2
             failureThreshold: 90
+          # From then on only a connection: a REST probe would queue behind the requests, and a
+          # busy server would be mistaken for a dead one.
           readinessProbe:
-            httpGet: {path: /v1/models/demo/metadata, port: rest}
+            tcpSocket: {port: grpc}
             periodSeconds: 5
-            timeoutSeconds: 3
-          # Only a connection, so that a busy server is not mistaken for a dead one.
           livenessProbe:
             tcpSocket: {port: grpc}
             periodSeconds: 10
           lifecycle:
-            # Keep answering until the Services and the clients have dropped this pod.
+            # SIGTERM ends the server at once. Keep answering until the Services have dropped this
+            # pod, and the last REST request has had its 30 seconds.
             preStop:
               exec:
-                command: [sleep, "20"]
+                command: [sleep, "45"]
           securityContext:
             runAsNonRoot: true
             allowPrivilegeEscalation: false

@@ -18,13 +18,13 @@ TEXT = {"text": np.array([b"tea"], dtype=object)}
 class Scripted(prediction_service_pb2_grpc.PredictionServiceServicer):
     """Fails with each of `codes` in turn, and then answers."""
 
-    def __init__(self, *codes):
-        self.codes, self.requests = list(codes), []
+    def __init__(self, *codes, details="as scripted"):
+        self.codes, self.details, self.requests = list(codes), details, []
 
     def Predict(self, request, context):
         self.requests.append(request)
         if self.codes:
-            context.abort(self.codes.pop(0), "as scripted")
+            context.abort(self.codes.pop(0), self.details)
         return predict_pb2.PredictResponse(outputs=request.inputs)
 
     @contextlib.contextmanager
@@ -76,14 +76,24 @@ def test_the_deadline_ends_a_request(address, held_model):
     assert failure.value.code == grpc.StatusCode.DEADLINE_EXCEEDED
 
 
-def test_unavailable_is_retried():
-    server = Scripted(grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.UNAVAILABLE)
+@pytest.mark.parametrize(
+    ("code", "details"),
+    [
+        ("UNAVAILABLE", "The batch scheduling queue is full"),
+        ("RESOURCE_EXHAUSTED", "Server Threadpool Exhausted"),
+        ("FAILED_PRECONDITION", "Tensors with name 'x' from different tasks have different shapes"),
+    ],
+)
+def test_a_failure_that_other_callers_caused_is_retried(code, details):
+    server = Scripted(*[grpc.StatusCode[code]] * 2, details=details)
     with server.listening() as address, Client(address, "demo", retries=2) as client:
         assert client.run_signature("echo", TEXT)["text"].tolist() == [b"tea"]
 
 
-@pytest.mark.parametrize(("code", "attempts"), [("UNAVAILABLE", 2), ("INVALID_ARGUMENT", 1)])
-def test_retries_are_bounded_and_only_for_unavailable(code, attempts):
+@pytest.mark.parametrize(
+    ("code", "attempts"), [("UNAVAILABLE", 2), ("INVALID_ARGUMENT", 1), ("FAILED_PRECONDITION", 1)]
+)
+def test_retries_are_bounded_and_never_for_a_wrong_request(code, attempts):
     server = Scripted(*[grpc.StatusCode[code]] * 5)
     with (
         server.listening() as address,

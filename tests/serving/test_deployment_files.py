@@ -10,7 +10,7 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, te
 from google.protobuf.wrappers_pb2 import DESCRIPTOR as WRAPPERS
 from tensorflow_serving.config.model_server_config_pb2 import ModelServerConfig
 
-from absa_tf.serving.engines import BATCHING, IMAGE
+from absa_tf.serving.engines import BATCHING, IMAGE, LIMITS
 
 SERVING = Path(__file__).parents[2] / "serving"
 COMPOSE = yaml.safe_load((SERVING / "compose.yaml").read_text())["services"]
@@ -82,6 +82,20 @@ def test_the_dockerfile_and_compose_start_the_same_server():
     assert json.loads(instructions["CMD"]) == COMPOSE["model"]["command"]
 
 
+def test_more_callers_than_cores_can_wait_for_a_batch():
+    assert set(LIMITS) <= set(COMPOSE["model"]["command"])
+    assert min(int(FLAGS["--grpc_max_threads"]), int(FLAGS["--rest_api_num_threads"])) >= 256
+
+
+def test_a_pod_outlasts_its_last_request_and_then_hears_sigterm():
+    pod = yaml.safe_load((SERVING / "kubernetes/deployment.yaml").read_text())
+    pod = pod["spec"]["template"]["spec"]
+    _, pause = pod["containers"][0]["lifecycle"]["preStop"]["exec"]["command"]
+    longest_request = int(FLAGS["--rest_api_timeout_in_ms"]) / 1000
+    assert longest_request < int(pause) < pod["terminationGracePeriodSeconds"]
+    assert pod["shareProcessNamespace"] and COMPOSE["model"]["init"]
+
+
 def test_the_kubernetes_objects_fit_together(mock_server, http):
     files = sorted((SERVING / "kubernetes").glob("*.yaml"))
     autoscaler, deployment, *services = (
@@ -95,6 +109,7 @@ def test_the_kubernetes_objects_fit_together(mock_server, http):
     assert "cpu" in container["resources"]["requests"]  # Utilisation is a share of this.
     assert [service["spec"]["selector"] for service in services] == [pod["metadata"]["labels"]] * 2
     assert {service["spec"]["ports"][0]["targetPort"] for service in services} == set(ports)
-    for probe in ("startupProbe", "readinessProbe"):
-        route = container[probe]["httpGet"]["path"].removeprefix("/v1/models/")
-        assert http(mock_server.address(mock_server.rest_port), route)[0] == 200
+    route = container["startupProbe"]["httpGet"]["path"].removeprefix("/v1/models/")
+    assert http(mock_server.address(mock_server.rest_port), route)[0] == 200
+    for probe in ("readinessProbe", "livenessProbe"):  # These must not wait for a REST thread.
+        assert container[probe]["tcpSocket"] == {"port": "grpc"}

@@ -8,7 +8,7 @@ import pytest
 
 from absa_tf import serve
 from absa_tf.serving import Client
-from absa_tf.serving.engines import IMAGE
+from absa_tf.serving.engines import IMAGE, LIMITS
 
 
 @pytest.fixture
@@ -32,6 +32,7 @@ def test_tensorflow_model_server_is_preferred(launched, capsys):
     assert flags["--model_base_path"] == str(Path("models/demo").resolve())
     assert (flags["--model_name"], flags["--port"]) == ("demo", "9000")
     assert "max_batch_size { value: 1024 }" in Path(flags["--batching_parameters_file"]).read_text()
+    assert set(LIMITS) <= set(words)
     log = capsys.readouterr().err
     assert "engine: native" in log and "every interface" in log
 
@@ -52,6 +53,7 @@ def test_docker_publishes_on_loopback_and_mounts_read_only(launched):
         "--publish=127.0.0.1:8501:8501",
     ]
     assert f"--volume={Path('models/demo').resolve()}:/model:ro" in options
+    assert "--init" in options and set(LIMITS) <= set(words[len(options) :])
 
 
 @pytest.mark.parametrize(
