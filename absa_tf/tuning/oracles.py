@@ -1,6 +1,7 @@
 """KerasTuner's oracles, which choose each trial's settings, made safe to kill."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import keras_tuner
@@ -41,6 +42,7 @@ class _Oracle(keras_tuner.Oracle):
         values = {
             key: json.dumps(value) if space[key].choices else value
             for key, value in _unchanged(self.plan).items()
+            if space[key].choices or value is not None  # A chief could not send a bare None.
         }
         return {"status": "RUNNING", "values": values}
 
@@ -55,8 +57,16 @@ class _Oracle(keras_tuner.Oracle):
         saved = read_json(self.plan.out / ORACLE)
         self.trials = {state["trial_id"]: Trial.from_state(state) for state in saved["trials"]}
         self.set_state(saved["oracle"])
-        self.ongoing_trials: dict[str, Trial] = {}
-        self._retry_queue = [name for name, one in self.trials.items() if one.status == "RUNNING"]
+        # KerasTuner saves a trial's end before it takes the trial from its worker.
+        running = [one for one in self.trials.values() if one.status == "RUNNING"]
+        held = {worker: one for worker, one in self.ongoing_trials.items() if one in running}
+        self.ongoing_trials: dict[str, Trial] = held
+        self._retry_queue = [one.trial_id for one in running if one not in held.values()]
+
+    def release(self, workers: Iterable[str]) -> None:
+        """Give the unfinished trials of `workers` to whoever asks next."""
+        for worker in sorted(self.ongoing_trials.keys() & workers):
+            self._retry_queue.append(self.ongoing_trials.pop(worker).trial_id)
 
     def _save_trial(self, trial: Trial) -> None:
         """`save` covers the trials."""

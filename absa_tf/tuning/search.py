@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import grpc
 import tensorflow as tf
-from keras_tuner.src.distribute.oracle_client import OracleClient
 
 from absa_tf.config import Config, dump_config
 from absa_tf.data.corpus import Corpus
@@ -18,7 +16,7 @@ from absa_tf.runs.stored import BEST_CONFIG, BEST_RUN, LOGS, PLOT, TABLE
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import Diverged, fit_final
 from absa_tf.training.runs import finish
-from absa_tf.tuning.cluster import cluster_name, served
+from absa_tf.tuning.cluster import cluster_name, joined, served
 from absa_tf.tuning.oracles import make_oracle
 from absa_tf.tuning.outcomes import Outcome, best_outcome, read_outcomes, write_trials
 from absa_tf.tuning.plan import Plan
@@ -44,40 +42,31 @@ def search(
     plan = plan.settled(corpus)
     inputs = TrainingInputs(replace(corpus, test=[]))
     inputs.start(plan.config)  # A missing encoder or vector file must leave nothing behind.
-    oracle = make_oracle(plan)
     if name and "chief" not in name:
-        try:
-            _work(OracleClient(oracle), name, plan, inputs, strategy)
-        except grpc.RpcError:
-            raise ConnectionError("lost the chief; start it, then this worker, again") from None
+        _work(name, plan, inputs, strategy)
         return None
 
     plan.claim(corpus, overwrite)
+    oracle = make_oracle(plan)
     oracle.reload()
     if finished := len(read_outcomes(plan)):
         logger.info("Resuming after %d finished trials.", finished)
     if name:
         with served(oracle):
             return _conclude(plan, corpus, inputs, strategy)
+    oracle.release(oracle.ongoing_trials)
     run_trials(oracle, "local", plan, inputs, strategy)
     return _conclude(plan, corpus, inputs, strategy)
 
 
-def _work(
-    client: OracleClient,
-    name: str,
-    plan: Plan,
-    inputs: TrainingInputs,
-    strategy: tf.distribute.Strategy,
-) -> None:
+def _work(name: str, plan: Plan, inputs: TrainingInputs, strategy: tf.distribute.Strategy) -> None:
     if len(read_outcomes(plan)) >= plan.trials and (plan.out / BEST_RUN).exists():
         logger.info("The search in %s is already over.", plan.out)
         return
-    logger.info("Waiting for the chief.")
-    client.get_space()  # It answers once it has claimed the folder.
-    if not plan.is_started(inputs.corpus):
-        raise InputError(f"{plan.out} is not the chief's --out; put that on a shared file system")
-    run_trials(client, name, plan, inputs, strategy)
+    with joined(make_oracle(plan), name) as chief:  # It answers once it has claimed the folder.
+        if not plan.is_started(inputs.corpus):
+            raise InputError(f"{plan.out} is not the chief's --out; put it on a shared file system")
+        run_trials(chief, name, plan, inputs, strategy)
 
 
 def _conclude(

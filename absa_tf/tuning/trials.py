@@ -27,7 +27,7 @@ def run_trials(
 ) -> None:
     """Work as `name` until the oracle, here or on a chief, has no more trials."""
     while (trial := oracle.create_trial(name)).status != "STOPPED":
-        if trial.status == "IDLE":  # Hyperband waits for other workers' scores.
+        if trial.status == "IDLE":  # Hyperband, or a restarted chief, waits for other workers.
             time.sleep(POLL_SECONDS)
             continue
         number = int(trial.trial_id)
