@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     check_prerequisites(config, is_teacher=True)
     corpus = load_documents(config.data, read_options(args))
 
-    start_tensorflow()
+    start_tensorflow(for_training=True)
     from absa_tf import training
     from absa_tf.training.devices import Workers, default_strategy
 

@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     check_prerequisites(config)
     corpus = load_examples(config.data, read_options(args))
 
-    start_tensorflow()
+    start_tensorflow(for_training=True)
     from absa_tf import load, training
     from absa_tf.training.devices import Workers, default_strategy
 

@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     corpus = load_examples(config.data, options)
     plan.settled(corpus).is_started(corpus, args.overwrite)
 
-    start_tensorflow()
+    start_tensorflow(for_training=True)
     from absa_tf.training.devices import default_strategy
 
     strategy = default_strategy(args.cpu_replicas)

@@ -52,7 +52,7 @@ class Runner:
             return
 
         logger.info("%s, seed %d", run.name, run.seed)
-        start_tensorflow()
+        start_tensorflow(for_training=True)
         corpus = corpus_for(run, config.data, self.runs)
         from absa_tf import training
         from experiments.measures import measure

@@ -6,9 +6,11 @@ import io
 import logging
 import os
 import platform
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Protocol
 
 from absa_tf.errors import InputError
@@ -16,6 +18,11 @@ from absa_tf.errors import InputError
 USER_MISTAKE = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+_UNUSED_GPU = (
+    "This machine has an NVIDIA driver, but TensorFlow could not load a GPU. It said:\n%s\n"
+    "For CUDA's libraries, pip install 'tensorflow[and-cuda]~=2.21.0'. "
+    "To choose the CPU, set CUDA_VISIBLE_DEVICES=-1."
+)
 
 
 class Command(Protocol):
@@ -51,12 +58,14 @@ def command(main: Callable[[Sequence[str] | None], int | None]) -> Command:
     return guarded
 
 
-def start_tensorflow() -> None:
+def start_tensorflow(*, for_training: bool = False) -> None:
     """Import TensorFlow without its start-up noise. Call it once the arguments are known good."""
     if "tensorflow" in sys.modules:
         return
     os.environ["KERAS_BACKEND"] = "tensorflow"
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    wants_gpu = for_training and _expects_gpu()
+    # Why a GPU did not load is a warning, and the level cannot change after the import.
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "1" if wants_gpu else "3")
     if "TF_NUM_INTRAOP_THREADS" not in os.environ:
         import joblib
 
@@ -75,8 +84,18 @@ def start_tensorflow() -> None:
         os.dup2(noise.fileno(), 2)
         try:
             tensorflow = importlib.import_module("tensorflow")
-            tensorflow.config.list_physical_devices()
+            gpus = tensorflow.config.list_physical_devices("GPU")
         finally:
             os.dup2(stderr, 2)
             os.close(stderr)
+        if wants_gpu and not gpus:
+            noise.seek(0)
+            logging.getLogger(__name__).warning(
+                _UNUSED_GPU, noise.read().decode(errors="replace").strip()
+            )
     tensorflow.get_logger().setLevel(logging.ERROR)
+
+
+def _expects_gpu() -> bool:
+    has_driver = bool(shutil.which("nvidia-smi")) or Path("/dev/nvidiactl").exists()
+    return has_driver and os.environ.get("CUDA_VISIBLE_DEVICES") not in ("", "-1")

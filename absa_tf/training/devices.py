@@ -30,6 +30,18 @@ def default_strategy(cpu_replicas: int | None = None) -> tf.distribute.Strategy:
 
     Workers and CPU replicas must be asked for before TensorFlow runs anything.
     """
+    strategy = _choose_strategy(cpu_replicas)
+    if strategy is tf.distribute.get_strategy():  # The default one lists no devices.
+        devices = ["GPU:0" if tf.config.list_logical_devices("GPU") else "CPU:0"]
+    else:
+        devices = [name.rpartition("device:")[2] for name in strategy.extended.worker_devices]
+    names = ", ".join(devices)
+    elsewhere = strategy.num_replicas_in_sync - len(devices)
+    logger.info(f"Devices: {names}" + (f", and {elsewhere} on other workers" * (elsewhere > 0)))
+    return strategy
+
+
+def _choose_strategy(cpu_replicas: int | None) -> tf.distribute.Strategy:
     if os.environ.get("TF_CONFIG"):
         if cpu_replicas:
             raise InputError("a worker's CPU is one replica; drop --cpu-replicas or TF_CONFIG")

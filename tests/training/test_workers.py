@@ -121,6 +121,7 @@ def test_workers_survive_a_kill_and_train_what_one_process_does(network, tiny_co
 
     chief, worker = map(output_of, start(out, out))
     assert "Resuming after epoch" in chief and "epoch 1:" not in chief
+    assert "Devices: CPU:0, and 1 on other workers" in worker
     assert "Saved" in chief and "Saved" not in worker
     together = read_json(run_folder.check_run(out, "teacher") / run_folder.METRICS)
     alone = training.pretrain(config, tmp_path / "alone")
