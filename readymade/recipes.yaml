@@ -14,6 +14,10 @@ settings:
   train.tag_weight: 3
   train.warmup: 0.05
 
+# What a user's `train --init` starts from.
+shipped:
+  train.precision: float32
+
 reviews-base:
   preset: encoder-base
   settings:
@@ -24,13 +28,19 @@ reviews-base:
     - train: {dmaste: 1, mams: 1, tsa-md: 1}
       dev: {dmaste: 0.3, mams: 0.4, tsa-md: 1}
       settings: {train.epochs: 2, model.topics: false}
+    - train: {english: 1, dmaste: 0.25, mams: 0.2, tsa-md: 0.5}
+      dev: {english: 1, dmaste: 0.2, mams: 0.2, tsa-md: 1}
+      settings: {train.epochs: 2, train.topic_weight: 1}
+  shipped: {}
 
 reviews-small:
   preset: encoder-small
   settings:
-    model.transformer.rank: 48
+    model.transformer.rank: 56
     train.encoder_learning_rate: 1.5e-3
+    train.topic_weight: 1
   stages:
-    - train: {dmaste: 1, mams: 1, tsa-md: 1}
-      dev: {dmaste: 0.3, mams: 0.4, tsa-md: 1}
-      settings: {train.epochs: 2, model.topics: false}
+    - train: {english: 1, dmaste: 0.6, mams: 0.5, tsa-md: 1}
+      dev: {english: 1, dmaste: 0.2, mams: 0.2, tsa-md: 1}
+      settings: {train.epochs: 2, train.batch_size: 12}
+  shipped: {}
