@@ -7,15 +7,19 @@ from typing import Any
 
 from absa_tf.cli.reading import add_read_arguments
 from absa_tf.config import PRESETS, Config, DataConfig, load_config, parse_override
-from absa_tf.config.loading import config_files
+from absa_tf.config.idle import idle_changes
+from absa_tf.config.loading import config_files, preset_of
 from absa_tf.data import DATASET_NAMES
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
 from absa_tf.runs.writing import Reads, training_reads
+from absa_tf.scoring.metrics import figures
 from absa_tf.scoring.printing import describe_metrics
 
 logger = logging.getLogger(__name__)
 DEFAULT_PRESET = "encoder-small"
+_REHEARSED = 300
+_TELLING_COUNT = 100
 
 
 def count(text: str) -> int:
@@ -74,6 +78,7 @@ def config_from(
         # The run's model and recipe, on new data.
         source = run_folder.check_run(given["init"]) / run_folder.CONFIG
         overrides["data"] = DataConfig().model_dump()
+        overrides["train.rehearse"] = load_config(source).train.rehearse or _REHEARSED
     if "data" in given or "train" in given:
         overrides |= {"data.name": given.get("data"), "data.train": given.get("train", [])}
         own = load_config(source).data
@@ -87,10 +92,8 @@ def config_from(
 
     if needs_data and config.data.init and not (config.data.name or config.data.train):
         raise InputError("--init needs the data to continue on: add --train FILE or --data NAME")
-    if config.data.vectors and config.model.encoder != "bilstm":
-        logger.warning("--vectors is not used: this model has a pretrained encoder.")
-    if config.data.teacher and not config.model.needs_teacher:
-        logger.warning("--teacher is not used: see model.head and model.capsules.guided.")
+    for warning in idle_changes(config, preset_of(source)):
+        logger.warning(warning)
     return config
 
 
@@ -112,4 +115,18 @@ def describe_run(metrics: dict[str, Any], out: Path) -> str:
     saved = f"Saved {out}, with the weights of epoch {metrics['best_epoch']}"
     if metrics.get("refitted"):
         saved += " of a refit on train plus dev; the dev figures are from before the refit"
-    return "\n".join([*splits, f"{saved}."])
+    changes = [_change(name, one, metrics[name]) for name, one in metrics.get("before", {}).items()]
+    return "\n".join([*splits, *changes, f"{saved}."])
+
+
+def _change(split: str, before: dict[str, float], after: dict[str, Any]) -> str:
+    now = figures(after)
+    shown = [
+        name for name in ("accuracy", "macro_f1", "end_to_end_f1") if name in before.keys() & now
+    ]
+    line = f"Before and after, on {after['count']} held-out {split} aspects: " + ", ".join(
+        f"{name} {before[name]:.1%} -> {now[name]:.1%}" for name in shown
+    )
+    if after["count"] < _TELLING_COUNT:
+        line += f"\nwarning: too few to tell; give --{split} {_TELLING_COUNT} or more aspects"
+    return line

@@ -52,6 +52,12 @@ def config_files(source: Path) -> list[Path]:
     return [source, *([] if is_last else config_files(source.resolve().parent / str(parent)))]
 
 
+def preset_of(source: str | Path) -> Config:
+    """What a config starts from: its preset, or the file itself if it has none, as a run's has."""
+    preset, own = _read(source, Path(), ())
+    return _validate(preset or own)
+
+
 def override(config: Config, overrides: Mapping[str, Any]) -> Config:
     """A copy of `config` with dotted keys replaced."""
     return _validate(_merge(config.model_dump(), _nest(overrides)))

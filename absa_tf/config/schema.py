@@ -197,6 +197,8 @@ class TrainConfig(Section):
     topic_weight: Weight = 0.5
     augment: Annotated[float, Field(ge=0, le=1)] = 0.0
     """The share of sentences that get, each epoch, a short sentence of another polarity."""
+    rehearse: Annotated[int, Field(ge=0)] = 0
+    """How many of its own answers a continued run also trains on, against forgetting."""
     refit: bool = False
     """Whether the saved model is trained anew on train plus dev, for the epochs chosen on dev."""
     precision: Literal["float32", "mixed_bfloat16"] = "float32"

@@ -25,7 +25,7 @@ def settled(config: Config, corpus: Corpus, stored: Path | None = None) -> Confi
     held = stored and _held(stored)
     may_learn = not held or "opinions" in held["config"].get("model", {})
     rows = [one for one in corpus.train if may_learn and isinstance(one, Example)]
-    changes: dict[str, Any] = {}
+    changes: dict[str, Any] = {} if may_learn else {"train.rehearse": 0}
     if model.opinions == "auto":
         finds = changes["model.opinions"] = model.extract and any(
             one.marks_opinions for one in rows

@@ -15,6 +15,7 @@ from absa_tf.encoders.adapters import changes
 from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.encoders.weights import assign_weights, named_weights, weight_values
 from absa_tf.errors import InputError
+from absa_tf.inference.predictor import Predictor
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.models.configured import Sizes
 from absa_tf.records import Document
@@ -23,6 +24,7 @@ from absa_tf.tasks.passage import Passage
 from absa_tf.text import Featurizer
 from absa_tf.training.embeddings import Embeddings, make_embeddings
 from absa_tf.training.passages import document_passages, example_passages
+from absa_tf.training.rehearsal import rehearsal
 from absa_tf.training.teaching import TeacherReader
 
 logger = logging.getLogger(__name__)
@@ -41,6 +43,8 @@ class Start:
     weights: dict[str, np.ndarray]
     adapter: dict[str, np.ndarray] = field(default_factory=dict)
     """Of the run that is continued, to be trained further. `weights` then lack its change."""
+    temperatures: dict[str, float] = field(default_factory=dict)
+    """Of the run that is continued, for a dev set too small to fit new ones."""
 
     def new_model(self, config: Config) -> Any:
         keras.utils.set_random_seed(config.seed)
@@ -67,7 +71,7 @@ class TrainingInputs:
     def with_corpus(self, corpus: Corpus) -> "TrainingInputs":
         """For other texts with the same labels. The encoder and teacher are not loaded again."""
         other = TrainingInputs(corpus)
-        shared = ("encoder", "teacher")
+        shared = ("encoder", "teacher", "parent")
         other._loaded = {key: one for key, one in self._loaded.items() if key[0] in shared}
         return other
 
@@ -101,9 +105,21 @@ class TrainingInputs:
         if self.has_documents:
             return self._once(("documents",), lambda: document_passages(train, labels))
         teacher = model.needs_teacher and config.data
-        key = ("passages", *model.task_names, model.split_sentences, teacher)
-        cut = partial(example_passages, train, labels, model, self.start(config).featurizer)
+        key = ("passages", *model.task_names, model.split_sentences, teacher, config.train.rehearse)
+
+        def cut() -> list[Passage]:
+            parent = self.parent(config)
+            examples = train + (rehearsal(parent, config.train.rehearse) if parent else [])
+            return example_passages(examples, labels, model, self.start(config).featurizer)
+
         return self._once(key, lambda: self.guided(config, cut()))
+
+    def parent(self, config: Config) -> Predictor | None:
+        """The run that `config` continues, if it is rehearsed and answers with the same labels."""
+        if not (config.data.init and config.train.rehearse):
+            return None
+        parent = self._once(("parent", config.data.init), partial(Predictor.load, config.data.init))
+        return parent if parent.labels == self.corpus.labels else None
 
     def guided(self, config: Config, passages: list[Passage]) -> list[Passage]:
         """The teacher is frozen, so only augmented passages are ever read again."""
@@ -150,16 +166,19 @@ class TrainingInputs:
                 average = np.mean(list(earlier.values()), axis=0)
                 slices: list[Any] = [earlier.get(label, average) for label in self.corpus.labels]
                 weights[path] = np.stack(slices, axis)
+        own = named_weights(model).items()
+        temperatures = {path: float(one.numpy()) for path, one in own if "." not in path}
         sizes = {key: size for key, size in model.sizes.items() if key != "teacher"}
         if featurizer.vocabulary is None:
             adapter = continued_adapter(config)
             weights |= {path: weights[path] - one for path, one in changes(adapter).items()}
-            return Start(AspectModel, self.corpus.labels, featurizer, sizes, weights, adapter)
+            labels = self.corpus.labels
+            return Start(AspectModel, labels, featurizer, sizes, weights, adapter, temperatures)
         table = weights[f"encoder.{_TABLE}"]
         start = self._from_vectors(
             config, Embeddings(featurizer.vocabulary, table, sizes["fixed_embeddings"])
         )
-        return replace(start, weights=weights | start.weights)
+        return replace(start, weights=weights | start.weights, temperatures=temperatures)
 
     def _once(self, key: tuple, load: Callable[[], Loaded]) -> Loaded:
         if key not in self._loaded:

@@ -38,10 +38,10 @@ def label_texts(
         logger.info("Asking the teacher about %s texts.", f"{len(texts):,}")
         model = Predictor.load(teacher, topics=topics, bfloat16=bfloat16)
         logger.info(Job(model).to_file((Task({"text": text}) for text in texts), answers))
-    return [_example(one, min_confidence) for one in read_records(answers) if not one["error"]]
+    return [as_example(one, min_confidence) for one in read_records(answers) if not one["error"]]
 
 
-def _example(answer: Record, min_confidence: float) -> Example:
+def as_example(answer: Record, min_confidence: float = 0) -> Example:
     def polarity(found: Record) -> str:
         return found["polarity"] if found["confidence"] >= min_confidence else CONFLICT
 

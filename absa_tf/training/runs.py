@@ -1,6 +1,7 @@
 """From a config to a finished run folder."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import tensorflow as tf
 
 from absa_tf.config import Config
 from absa_tf.data.corpus import Corpus, load_documents, load_examples
-from absa_tf.data.files import write_json
+from absa_tf.data.files import read_json, write_json
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
 from absa_tf.runs.identity import Identity, changed_parts, settled, training_identity
@@ -17,6 +18,8 @@ from absa_tf.runs.prerequisites import check_prerequisites
 from absa_tf.runs.saving import save_run
 from absa_tf.runs.stored import CHECKPOINT, LOGS, TRAINING, stored_files
 from absa_tf.runs.writing import check_free, remove, staged_folder, training_reads
+from absa_tf.scoring import evaluate
+from absa_tf.scoring.metrics import figures
 from absa_tf.training.devices import Workers, default_strategy
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import Fitted, fit_final
@@ -35,7 +38,18 @@ def train(
     A training that was killed resumes. `corpus` stands in for the files that `config.data` names.
     """
     check_prerequisites(config)
-    return _run(config, Path(out), corpus or load_examples(config.data), overwrite, strategy)
+    corpus = _with_inherited_labels(corpus or load_examples(config.data), config)
+    return _run(config, Path(out), corpus, overwrite, strategy)
+
+
+def _with_inherited_labels(corpus: Corpus, config: Config) -> Corpus:
+    """A few corrections may lack a label, which a ready-made model must not lose for that."""
+    if not (config.data.init and config.train.rehearse):
+        return corpus
+    parent = run_folder.check_run(config.data.init)
+    labels = read_json(parent / run_folder.LABELS)
+    keeps = run_folder.run_config(parent).train.rehearse and set(corpus.labels) < set(labels)
+    return replace(corpus, labels=labels) if keeps else corpus
 
 
 def pretrain(
@@ -55,7 +69,7 @@ def finish(
     fitted: Fitted, config: Config, inputs: TrainingInputs, logs: Path, out: Path, overwrite: bool
 ) -> dict[str, Any]:
     """Calibrate on dev, only then score the test set, and write the run."""
-    metrics = _assess(fitted, inputs)
+    metrics = _assess(fitted, config, inputs)
     with staged_folder(out, run_folder.MANIFEST, overwrite) as draft:
         save_run(draft, fitted.final.model, fitted.final.featurizer, config, metrics)
         if fitted.final.is_adapter:
@@ -66,7 +80,7 @@ def finish(
     return metrics
 
 
-def _assess(fitted: Fitted, inputs: TrainingInputs) -> dict[str, Any]:
+def _assess(fitted: Fitted, config: Config, inputs: TrainingInputs) -> dict[str, Any]:
     scorer, corpus = fitted.scorer, inputs.corpus
     metrics: dict[str, Any] = {"best_epoch": fitted.best["epoch"]}
     if not inputs.has_documents:
@@ -77,6 +91,9 @@ def _assess(fitted: Fitted, inputs: TrainingInputs) -> dict[str, Any]:
     metrics["dev"] = scorer.score(corpus.dev)
     if corpus.test:
         metrics["test"] = fitted.final.score(corpus.test)
+    if parent := inputs.parent(config):
+        split = "test" if corpus.test else "dev"
+        metrics["before"] = {split: figures(evaluate(parent, getattr(corpus, split)).metrics)}
     if fitted.refitted:
         metrics["refitted"] = True
     trainable = sum(one.size for path, one in fitted.final.trained.items() if "." in path)
@@ -114,7 +131,7 @@ def _run(
             metrics = finish(fitted, config, inputs, folder / LOGS, out, overwrite)
             remove(stored_files(folder), folder)
         else:
-            metrics = _assess(fitted, inputs)
+            metrics = _assess(fitted, config, inputs)
         workers.wait()  # A worker that left early would look lost.
     return metrics
 

@@ -1,5 +1,6 @@
 """Scoring weights during and after training, in a plain float32 copy of the model."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from scipy.special import softmax
 from absa_tf import scoring
 from absa_tf.config import Config
 from absa_tf.encoders.adapters import merged
-from absa_tf.encoders.weights import assign_weights
+from absa_tf.encoders.weights import assign_weights, named_weights
 from absa_tf.errors import InputError
 from absa_tf.inference.predictor import Predictor
 from absa_tf.models import Teacher
@@ -18,6 +19,9 @@ from absa_tf.training.inputs import Start
 from absa_tf.training.passages import document_passages
 from absa_tf.training.teaching import TeacherReader
 
+logger = logging.getLogger(__name__)
+_CALIBRATION_COUNT = 100
+
 
 class Scorer:
     """Its `model` is the one that is saved: no replica, precision or optimizer leaves a trace."""
@@ -25,6 +29,7 @@ class Scorer:
     def __init__(self, start: Start, config: Config) -> None:
         self.model = start.new_model(config)
         self.featurizer, self._frozen = start.featurizer, start.weights
+        self._inherited = start.temperatures
         self.trained: dict[str, np.ndarray] = {}
         """What it has adopted, with adapters as they were trained."""
         self.is_adapter = bool(
@@ -49,9 +54,14 @@ class Scorer:
     def calibrate(self, dev: Sequence[Any]) -> dict[str, float]:
         """Fit the tasks' temperatures on `dev`, and return them by attribute name."""
         plain = scoring.Evaluation(self._reader, dev)
-        fitted = {
-            name: one for task in self.model.tasks for name, one in task.calibrate(plain).items()
-        }
+        own = named_weights(self.model)
+        fitted = {name: one for name, one in self._inherited.items() if name in own}
+        if (count := len(plain.truth)) < _CALIBRATION_COUNT:
+            kept = "keeps that of the run it continues" if fitted else "may mislead"
+            logger.warning("Only %d dev aspects: the confidence's temperature %s.", count, kept)
+        if count >= _CALIBRATION_COUNT or not fitted:
+            for task in self.model.tasks:
+                fitted |= task.calibrate(plain)
         self.adopt(fitted)
         return fitted
 

@@ -1,9 +1,12 @@
+import re
 from pathlib import Path
 
 import pytest
+import yaml
 
 from absa_tf import InputError
 from absa_tf.config import PRESETS, Config, dump_config, load_config, parse_override
+from absa_tf.config.idle import flattened, idle_changes
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -64,16 +67,33 @@ def test_a_bad_file_is_explained(tmp_path, content, message):
         load_config(tmp_path / "own.yaml")
 
 
-def test_the_manual_names_every_setting():
+def test_the_manual_gives_every_setting_with_its_default():
     manual = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
-
-    def keys(settings, prefix=""):
-        for key, value in settings.items():
-            yield from keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key]
-
-    assert [key for key in keys(Config().model_dump()) if f"`{key}`" not in manual] == []
+    listed = re.findall(r"^\| `([\w.]+)` \| `([^`]*)` \|", manual, re.MULTILINE)
+    defaults = dict(flattened(Config().model_dump(mode="json")))
+    assert {key: yaml.safe_load(value) for key, value in listed} == defaults
 
 
 def test_a_data_sets_defaults_outrank_a_saved_config_that_did_not_name_it(tmp_path):
     (tmp_path / "saved.yaml").write_text(dump_config(load_config("encoder-small")))
     assert not load_config(tmp_path / "saved.yaml", {"data.name": "twitter"}).model.extract
+
+
+@pytest.mark.parametrize(
+    ("preset", "assignment", "needs"),
+    [
+        ("encoder-small", "model.bilstm.units=9", "a BiLSTM preset"),
+        ("encoder-small", "model.capsules.margin=0.5", "model.capsules.loss=spread"),
+        ("base-asc", "train.encoder_learning_rate=0.5", "an encoder preset"),
+        ("base-asc", "model.capsules.iterations=5", "model.head=capsules"),
+        ("base-asc", "train.tag_weight=5", "model.extract=true"),
+        ("atn-af", "model.transfer.guidance_weight=5", "a guided head"),
+        ("atn-ag", "model.transfer.guidance_weight=5", None),
+        ("iacapsnet", "model.capsules.iterations=5", None),
+        ("encoder-small", "model.head=attention", None),
+    ],
+)
+def test_a_setting_without_effect_gets_a_warning(preset, assignment, needs):
+    key, value = parse_override(assignment)
+    warnings = idle_changes(load_config(preset, {key: value}), load_config(preset))
+    assert warnings == ([f"{key} has no effect: it needs {needs}."] if needs else [])

@@ -30,3 +30,33 @@ def test_updates_equal_those_of_keras(name):
         average = twin.numpy() if step == 1 else 0.05 * average + 0.95 * twin.numpy()
     np.testing.assert_allclose(weight, twin.numpy(), atol=1e-5)
     np.testing.assert_allclose(ours.results()["w"], average, atol=1e-5)
+
+
+def after_one_step(paths, gradient, **settings):
+    weights = {path: tf.Variable(tf.ones([1, 1] if "kernel" in path else [1])) for path in paths}
+    optimizer = Optimizer(weights, TrainConfig(optimizer="sgd", clip_norm=None, **settings))
+    gradients = [tf.fill(weight.shape, gradient) for weight in weights.values()]
+    optimizer.apply(gradients, tf.constant(1.0), tf.constant(1.0))
+    return [weight.numpy().item() for weight in weights.values()]
+
+
+def test_each_lower_layer_learns_at_a_share_of_the_rate_above():
+    parts = ["blocks.1.bias", "blocks.0.bias", "norm.beta"]
+    paths = ["head.bias", *(f"encoder.transformer.{part}" for part in parts)]
+    rates = {"learning_rate": 0.8, "encoder_learning_rate": 0.4, "layer_decay": 0.5}
+    assert after_one_step(paths, 1.0, **rates) == pytest.approx([0.2, 0.6, 0.8, 0.9])
+
+
+def test_l2_shrinks_only_the_heads_matrices():
+    paths = ["head.kernel", "head.bias", "encoder.kernel"]
+    assert after_one_step(paths, 0.0, learning_rate=0.1, l2=0.5) == pytest.approx([0.9, 1, 1])
+
+
+def test_the_average_forgets_faster_at_first_and_then_by_its_decay():
+    weight = tf.Variable([0.0])
+    optimizer, averages = Optimizer({"w": weight}, TrainConfig(ema=0.9)), []
+    for step, value in ((1.0, 10.0), (11.0, 20.0), (1000.0, 25.0)):
+        weight.assign([value])
+        optimizer.apply([tf.zeros([1])], tf.constant(step), tf.constant(1.0))
+        averages.append(optimizer.results()["w"].numpy().item())
+    assert averages == pytest.approx([10, 15, 16])

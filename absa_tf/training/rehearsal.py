@@ -1,0 +1,28 @@
+"""A continued run's own earlier answers, trained on beside the new data so that it keeps them."""
+
+import random
+from dataclasses import replace
+
+from absa_tf.data import data_files, read_examples
+from absa_tf.records import Analyzer, Aspect, Example
+from absa_tf.training.labelling import as_example
+
+
+def rehearsal(parent: Analyzer, count: int) -> list[Example]:
+    """`parent`'s answers on `count` of the bundled sample's sentences, not their labels."""
+    sample = read_examples(data_files("sample"))
+    sample = random.Random(0).sample(sample, min(count, len(sample)))
+    texts = [example.text for example in sample]
+    spans = [[(aspect.start, aspect.end) for aspect in example.aspects] for example in sample]
+    found = parent.predict(texts, None if parent.extracts else [[]] * len(texts))
+    examples = []
+    for whole, asked in zip(found, parent.predict(texts, spans, opinions=False), strict=True):
+        # A model that finds only judged aspects would otherwise never rehearse "neutral".
+        others = [
+            Aspect(one.term, one.start, one.end, one.polarity)
+            for one in asked.aspects
+            if not any(one.start < own.end and own.start < one.end for own in whole.aspects)
+        ]
+        example = as_example(whole.to_dict())
+        examples.append(replace(example, aspects=(*example.aspects, *others)))
+    return examples
