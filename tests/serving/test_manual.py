@@ -16,6 +16,7 @@ import pytest
 import yaml
 
 from absa_tf.__main__ import main
+from absa_tf.runs.run_folder import READY_MADE
 from absa_tf.serving.exporting import export_run
 from tests import tiny
 
@@ -45,8 +46,9 @@ def checkout(tiny_run, tiny_encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("no_proxy", "localhost")
     Path("serving").symlink_to(ROOT / "serving")
-    for run in ("runs/demo", "runs/large"):
-        shutil.copytree(tiny_run("encoder-bert"), run)
+    shutil.copytree(tiny_run("encoder-bert"), "runs/demo")
+    for name in READY_MADE:  # A folder of the name wins, so nothing is downloaded.
+        shutil.copytree(tiny_run("opinions"), name)
     tiny.write_data(tmp_path)
     Path("documents.csv").rename("rated_reviews.csv")
 
@@ -71,7 +73,7 @@ def checkout(tiny_run, tiny_encoder, tmp_path, monkeypatch):
 
 def shrunk(words, encoder):
     """A training command's words, for a model that trains in seconds."""
-    if words[0] not in ("train", "pretrain", "tune"):
+    if words[0] not in ("train", "pretrain", "tune", "distill"):
         return words
     settings = {"train.epochs": 1}
     if "--init" not in words:
