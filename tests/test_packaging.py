@@ -33,6 +33,7 @@ def test_the_requirements_admit_only_what_works_and_name_all_that_is_imported():
     lines = setup["options"]["install_requires"].strip().splitlines()
     required = {one.name: one.specifier for one in map(Requirement, lines)}
     assert "2.21.0" not in required["tensorflow-text"]
+    assert any("bayesian" in Requirement(line).extras for line in lines)
     assert "3.14" not in SpecifierSet(setup["options"]["python_requires"])
 
     source = "".join(path.read_text("utf-8") for path in (ROOT / "absa_tf").rglob("*.py"))
