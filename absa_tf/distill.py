@@ -60,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     corpus = _labelled(config.data, read_options(args), read_json(teacher / run_folder.LABELS))
     texts = _texts(args.texts, read_options(args), corpus)
 
-    start_tensorflow()
+    start_tensorflow(for_training=True)
     from absa_tf import training
     from absa_tf.training.devices import Workers, default_strategy
     from absa_tf.training.labelling import label_texts

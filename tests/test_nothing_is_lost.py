@@ -64,6 +64,7 @@ def put(*paths):
         ("train --config run/config.yaml --out run --overwrite", "is the input"),
         ("train --config child.yaml --out run --overwrite", "is the input"),
         ("pretrain --config run/config.yaml --out run --overwrite", "is the input"),
+        ("distill --teacher bert --texts reviews.csv --out bert --overwrite", "is the input"),
         ("tune --config search/best.yaml --out search --overwrite", "is the input"),
     ],
 )
@@ -74,6 +75,7 @@ def test_a_harmful_output_is_refused_and_nothing_changes(command, cause, capsys)
     shutil.copy("bilstm.yaml", "search/best.yaml")
     os.link("aspects.jsonl", "hard-link")
     os.mkfifo("pipe")
+    shutil.copytree(FIRST / "encoder-bert", "bert")
     Path("link").symlink_to("run")
     shutil.copytree(Path("run").resolve(), "linked", copy_function=os.symlink)
     before = contents()
