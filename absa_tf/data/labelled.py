@@ -15,7 +15,9 @@ from absa_tf.data.merging import agreed, merge_examples
 from absa_tf.data.oddities import check_repeated_terms, count_oddities
 from absa_tf.data.opinions import read_opinions, stated
 from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
+from absa_tf.data.spans import whole_number
 from absa_tf.data.tables import Row, Table, open_table
+from absa_tf.data.terms import fold
 from absa_tf.errors import InputError
 from absa_tf.records import CONFLICT, Document, Example
 
@@ -213,7 +215,9 @@ def _labelled(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[Row, str
     if meanings is None or _in_doubt(file, "label"):
         return
     for row, given in zip(file.rows, classes, strict=True):
-        if len(given) > 1:
+        if any(one.startswith(("[", "{")) for one in given):
+            file.findings.add(row.line, "the label is a list that cannot be read; export it again")
+        elif len(given) > 1:
             file.findings.add(row.line, f"the text has the labels {given!r:.80}; keep one")
         elif given and given[0] in meanings:
             yield row, meanings[given[0]]
@@ -227,7 +231,7 @@ def _rated(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[Row, str]]:
     named = normalize_label_map(options.label_map)
     for row in file.rows:
         typed = row.cell(row.columns.rating)
-        rating = _RATING.fullmatch(typed.lower())
+        rating = _RATING.fullmatch(fold(str(whole_number(typed) or typed)))
         stars = normalize_label(rating[1] if rating else typed)
         if stars in named:
             yield row, named[stars]

@@ -24,6 +24,8 @@ def locate(text: str, term: str, start: str, end: str, role: str = "aspect", nea
 def locate_by_ordinal(text: str, term: str, ordinal: str) -> Span:
     """SetFit counts a term's matches from 0, as typed and also inside other words."""
     index, words = whole_number(ordinal), find_occurrences(text, term)
+    if not words:
+        return locate(text, term, "", "")  # Which says that the term is absent.
     as_typed = [
         (at.start(), at.start() + len(term)) for at in re.finditer(f"(?={re.escape(term)})", text)
     ]

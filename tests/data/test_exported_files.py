@@ -71,6 +71,7 @@ def test_documents(write):
     expected = [Document("A fine stay.", "positive"), Document("Never again.", "negative")]
     assert read_documents(INPUTS / "doccano-classes.jsonl") == expected
     assert read_documents(write("a.csv", "text,label\nA fine stay.,['positive']\n")) == expected[:1]
+    assert read_documents(write("b.csv", "text,stars\nA fine stay.,5E+00\n")) == expected[:1]
     with pytest.raises(InputError, match="line 1: .*keep one"):
         read_documents(write("a.jsonl", '{"text": "So so", "label": ["pos", "neg"]}'))
 
@@ -110,6 +111,14 @@ def test_lists_that_mark_no_aspects_are_only_columns(write):
         assert [(one.values, one.aspects, one.left_out) for one in table] == [(row, (), None)]
     with open_table(INPUTS / "doccano.jsonl", ReadOptions(aspect_column="")) as table:
         assert not any(one.aspects for one in table)
+
+
+def test_a_damaged_list_of_spans_is_neither_dropped_nor_a_class(write):
+    row = {"text": BED, "spans": [{"start": None, "end": 8, "label": "pos"}]}
+    with pytest.raises(InputError, match="start offset '' is not a whole number"):
+        read_examples(write("a.jsonl", json.dumps(row)))
+    with pytest.raises(InputError, match="line 2: the label is a list that cannot be read"):
+        read_documents(write("a.tsv", 'text\tlabel\nGood tea\t[{"start": 5, "en'))
 
 
 def test_a_column_of_flags_is_not_the_text(write):

@@ -88,7 +88,7 @@ def _listed_spans(values: Mapping[str, Any], columns: Columns) -> tuple[str | No
 def _spans(item: object) -> list[dict[str, Any]]:
     """One for each of the item's labels; none if it marks no words."""
     match item:
-        case [int(start), int(end), str(label)]:
+        case [int() | None as start, int() | None as end, str(label)]:
             item = {"start": start, "end": end, "label": label}
         case {"location": dict(location)}:
             item = item | location  # type: ignore[operator]
@@ -98,7 +98,7 @@ def _spans(item: object) -> list[dict[str, Any]]:
         field: next((item[name] for name in names if name in item), None)
         for field, names in _SPAN_FIELDS.items()
     }
-    if span["start"] is None and not ({"term", "aspect"} & item.keys()):
+    if not item.keys() & {"term", "aspect", *_SPAN_FIELDS["start"]}:
         return []
     labels = span["polarity"] if isinstance(span["polarity"], list) else [span["polarity"]]
     return [span | {"polarity": label} for label in labels or [None]]
