@@ -68,7 +68,8 @@ def _by_label(labels: Iterable[str]) -> dict[str, int]:
 
 def _opinion_counts(examples: Sequence[Example]) -> dict[str, int]:
     opinions = [one for example in examples for one in example.opinions]
-    topics = [one.topic for e in examples for one in (*e.aspects, *e.opinions) if one.topic]
+    topics = [one.topic for example in examples for one in example.aspects if one.topic]
+    topics += [one.topic for one in opinions if one.topic]
     counts = {
         "opinions": len(opinions),
         "opinions with no aspect": sum(one.aspect is None for one in opinions),

@@ -39,9 +39,10 @@ def read_tokenizer(description: TokenizerDescription) -> SentencePiece | None:
 
 def _rebuilt_model(description: TokenizerDescription) -> bytes:
     """The SentencePiece model that `tokenizer.json` was made from."""
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # Few checkpoints need it.
+    from sentencepiece import sentencepiece_model_pb2  # Few checkpoints need it.
 
-    model, kinds = ModelProto(), ModelProto.SentencePiece
+    model = sentencepiece_model_pb2.ModelProto()  # type: ignore[attr-defined]
+    kinds = type(model).SentencePiece
     special = {"<unk>": kinds.UNKNOWN} | dict.fromkeys(["<s>", "</s>", "<mask>"], kinds.CONTROL)
     for piece, score in [("<unk>", 0), ("<s>", 0), ("</s>", 0), *description.model["vocab"][4:]]:
         model.pieces.add(piece=piece, score=score, type=special.get(piece, kinds.NORMAL))
