@@ -18,11 +18,12 @@ class WriteError(OSError):
 @contextmanager
 def writing(target: Path | str, *failures: type[Exception]) -> Iterator[None]:
     """Name `target` if the block fails: a full disk names no file, and a draft the wrong one."""
+    failures = (OSError, *failures)
     try:
         yield
     except (WriteError, BrokenPipeError):
         raise
-    except (OSError, *failures) as error:
+    except failures as error:
         cause = getattr(error, "strerror", None) or error
         raise WriteError(f"could not write {target}: {cause}") from error
 
