@@ -103,9 +103,7 @@ def load_file(path: Path | str, options: ReadOptions) -> LoadedFile:
 def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
     findings = file.findings
     parts = list(_typed_examples(file))
-    typed = Counter(
-        one.polarity for _, part in parts for one in (*part.aspects, *part.opinions) if one.polarity
-    )
+    typed = Counter(label for _, part in parts for label in _polarities(part))
     need = (
         "no aspect has a polarity; a table needs the columns text, aspect and polarity "
         "(see --aspect-column and --polarity-column). Texts with one overall label are for pretrain"
@@ -118,8 +116,8 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
     labelled = {(row.text, a.start, a.end) for row in file.rows for a in row.aspects if a.polarity}
     examples = []
     for row, part in parts:
-        given = dict.fromkeys(one.polarity for one in (*part.aspects, *part.opinions))
-        if unknown := [label for label in given if label and label not in meanings]:
+        given = dict.fromkeys(_polarities(part))
+        if unknown := [label for label in given if label not in meanings]:
             for label in unknown:
                 findings.add(row.line, unknown_label(label))
             continue
@@ -137,6 +135,11 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
     count_oddities(examples, findings.notes)
     check_repeated_terms(file.rows, findings)
     return examples
+
+
+def _polarities(example: Example) -> list[str]:
+    of_aspects = [one.polarity for one in example.aspects if one.polarity]
+    return of_aspects + [one.polarity for one in example.opinions]
 
 
 def _typed_examples(file: LoadedFile) -> Iterator[tuple[Row, Example]]:

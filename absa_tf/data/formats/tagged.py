@@ -72,8 +72,8 @@ def read_bracketed(lines: Iterable[str]) -> Iterator[Entry]:
             problem = "expected each aspect between [B-ASP] and [E-ASP], and one label for each"
             yield Entry(number, {"text": line.strip()}, problem)
         elif spans:
-            for span, polarity in zip_longest(spans, polarities):
-                yield marked_entry(number, text, *span, polarity)
+            for (start, end), polarity in zip_longest(spans, polarities):
+                yield marked_entry(number, text, start, end, polarity)
         elif text:
             yield Entry(number, {"text": text})
 
