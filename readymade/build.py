@@ -15,6 +15,7 @@ from absa_tf.data.corpus import Corpus
 from absa_tf.data.files import read_json, write_json
 from absa_tf.records import Example
 from absa_tf.runs import run_folder
+from absa_tf.runs.stored import LOGS
 from readymade.sources import source, unlabelled
 
 RECIPES = yaml.safe_load(Path(__file__).with_name("recipes.yaml").read_bytes())
@@ -37,10 +38,25 @@ def main(argv: Sequence[str] | None = None) -> None:
         settings = RECIPES["settings"] | recipe["settings"] | stage["settings"]
         config = load_config(recipe["preset"], settings | {"data.init": run and str(run)})
         run = args.runs / f"{args.name}-{number + 1}"
-        if not run.exists():
-            training.train(config, run, corpus=_corpus(stage, seed=number))
+        if run.exists():
+            continue
+        corpus = _corpus(stage, seed=number)
+        if "stop_after" in stage:
+            _train_part(config, corpus, run, stage["stop_after"])
+        else:
+            training.train(config, run, corpus=corpus)
     if run and not args.stages:
         ship(run, run_folder.READY_MADE_FOLDER / args.name, recipe["shipped"])
+
+
+def _train_part(config: Config, corpus: Corpus, run: Path, epochs: int) -> None:
+    """Only the schedule's first `epochs`: the next stage takes over while the rate is high."""
+    from absa_tf.training import devices, inputs, loop, runs
+
+    given, folder = inputs.TrainingInputs(corpus), run_folder.unfinished_folder(run)
+    folder.mkdir(parents=True, exist_ok=True)
+    fitted = loop.fit(config, given, folder, devices.default_strategy(), stop_after=epochs)
+    runs.finish(fitted, config, given, folder / LOGS, run, overwrite=False)
 
 
 def _corpus(stage: dict[str, Any], seed: int) -> Corpus[Example]:

@@ -28,9 +28,10 @@ reviews-base:
     - train: {dmaste: 1, mams: 1, tsa-md: 1}
       dev: {dmaste: 0.3, mams: 0.4, tsa-md: 1}
       settings: {train.epochs: 2, model.topics: false}
-    - train: {english: 1, dmaste: 0.25, mams: 0.2, tsa-md: 0.5}
-      dev: {english: 1, dmaste: 0.2, mams: 0.2, tsa-md: 1}
-      settings: {train.epochs: 2, train.topic_weight: 1}
+      stop_after: 1
+    - train: {english: 1, dmaste: 0.3, mams: 0.3, tsa-md: 1}
+      dev: {english: 1, dmaste: 0.15, mams: 0.2, tsa-md: 1}
+      settings: {train.epochs: 2, train.topic_weight: 1, train.batch_size: 12}
   shipped: {}
 
 reviews-small:
