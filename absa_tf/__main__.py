@@ -13,6 +13,7 @@ COMMANDS = {
     "evaluate": "score runs on a labelled file",
     "predict": "find aspects and their sentiment",
     "report": "turn predictions into one HTML page",
+    "suggest": "pick the reviews most worth labelling",
     "export": "write a run as a SavedModel for TF Serving",
     "serve": "answer gRPC and REST requests from an export",
     "tune": "search hyperparameters",

@@ -36,8 +36,7 @@ def corpus_for(run: Run, config: DataConfig, runs: Path) -> Corpus:
 
 def benchmark_texts() -> list[str]:
     """Of every split, since any training sentence may fall into a dev set."""
-    splits = [data.dataset_files(name) for name in CONTINUED_ON]
-    files = [file for one in splits for file in (one.train, one.test) if file]
+    files = [file for name in CONTINUED_ON for file in data.data_files(name)]
     return [example.text for example in data.read_examples(files)]
 
 

@@ -14,7 +14,9 @@ def adapter_scale(rank: int) -> float:
 
 def merged(frozen: Mapping[str, np.ndarray], trained: Mapping[str, np.ndarray]) -> Weights:
     """`trained`, with each adapter replaced by the kernel that it makes of the frozen one."""
-    plain = {path: np.float32(one) for path, one in trained.items() if ".adapter_" not in path}
+    plain = {
+        path: np.asarray(one, "f4") for path, one in trained.items() if ".adapter_" not in path
+    }
     return plain | {path: frozen[path] + change for path, change in changes(trained).items()}
 
 
@@ -22,6 +24,6 @@ def changes(trained: Mapping[str, np.ndarray]) -> Weights:
     """What each adapter among `trained` adds to its kernel, by the kernel's path."""
     found = {}
     for layer in [path.removesuffix(".adapter_up") for path in trained if ".adapter_up" in path]:
-        down, up = (np.float32(trained[f"{layer}.adapter_{part}"]) for part in ("down", "up"))
+        down, up = (trained[f"{layer}.adapter_{part}"].astype("f4") for part in ("down", "up"))
         found[f"{layer}.kernel"] = adapter_scale(len(up)) * down @ up
     return found

@@ -114,7 +114,7 @@ class PackedTransformer(keras.layers.Layer):
 
     def freeze(self, layers: int, rank: int) -> None:
         """Fix the lowest `layers`. With a `rank`, fix all, and give the others adapters."""
-        lowest = [self.norm, *self.blocks[:layers]] if layers else []
+        lowest: list = [self.norm, *self.blocks[:layers]] if layers else []
         for weight in self.weights if rank else [one for part in lowest for one in part.weights]:
             weight.trainable = False
         for affine in _affines(self.blocks[layers:]) if rank else ():

@@ -100,7 +100,8 @@ class SignatureAnalyzer(abc.ABC):
         listed = [one.aspects for one in found]
         if explain:
             listed = self._explained(texts, listed)
-        flags = {"finds_opinions": opinions and self.finds_opinions, "has_topics": self.has_topics}
+        flags: dict[str, Any] = {"finds_opinions": opinions and self.finds_opinions}
+        flags["has_topics"] = self.has_topics
         return [
             replace(one, aspects=answers, error="; ".join(reasons) or None, **flags)
             for one, answers, reasons in zip(found, listed, errors, strict=True)

@@ -112,4 +112,4 @@ def continued_adapter(config: Config) -> Weights:
     if len(shapes) > 1 or not (folder / run_folder.ADAPTER).is_file():
         return {}
     with np.load(folder / run_folder.ADAPTER) as stored:
-        return {path: np.float32(stored[path]) for path in stored if ".adapter_" in path}
+        return {path: stored[path].astype("f4") for path in stored if ".adapter_" in path}

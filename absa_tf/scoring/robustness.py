@@ -35,7 +35,7 @@ def probe_robustness(
     "not": the answer must turn.
     """
     right = [
-        (examples[example].text, answer)
+        (examples[int(example)].text, answer)
         for example, answer, is_right in zip(
             evaluation.example,
             evaluation.answers,

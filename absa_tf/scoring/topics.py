@@ -10,7 +10,8 @@ from absa_tf.scoring.opinions import touch
 
 
 def marked_topics(examples: Sequence[Example]) -> list[str]:
-    topics = (one.topic for example in examples for one in (*example.opinions, *example.aspects))
+    topics = [one.topic for example in examples for one in example.opinions]
+    topics += [one.topic for example in examples for one in example.aspects]
     return list({tuple(wordings(one)): one for one in topics if one}.values())
 
 

@@ -39,9 +39,10 @@ class Extraction(Task):
             found[ASPECT]["presence"] = 1 - spans.mean(tf.nn.softmax(logits))[:, OUTSIDE]
 
     def score(self, evaluation: Evaluation) -> dict[str, Any]:
+        sides: list[Any] = [evaluation.examples, evaluation.found]
         marked, found = (
             {(row, *_place(one)): one for row, text in enumerate(texts) for one in text.aspects}
-            for texts in (evaluation.examples, evaluation.found)
+            for texts in sides
         )
         true = {(span, one.polarity) for span, one in marked.items() if one.is_scored}
         # A span with no usable polarity, such as a conflict, is neither right nor wrong end to end.

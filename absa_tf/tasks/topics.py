@@ -65,7 +65,7 @@ class TopicLearning(Task):
 
     def prepare(self, passages: Sequence[Passage]) -> None:
         # Topics that share a text belong to one scheme, so they are the hard ones to tell apart.
-        rivals = defaultdict(set)
+        rivals: dict[str, set[str]] = defaultdict(set)
         for passage in passages:
             if not (items := _items(passage)):
                 continue
@@ -80,7 +80,7 @@ class TopicLearning(Task):
         taken: dict[str, int] = {}
 
         def pick(choices: Sequence[str]) -> str:
-            return choices[generator.integers(len(choices))]
+            return choices[int(generator.integers(len(choices)))]
 
         def index(topic: str) -> int:
             # Topics with a wording in common are one, or each would be the other's wrong answer.

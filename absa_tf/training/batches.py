@@ -76,7 +76,7 @@ def _columns(table: Table | list[str], own: slice) -> Any:
     rows = [(passage, *row) for passage, some in enumerate(table.rows[own]) for row in some]
     weight = 1 / sum(map(len, table.rows)) if rows else 0.0
     blank = {"passage": 0} | table.blank._asdict()
-    values = np.array(rows or [list(blank.values())]).T
+    values = np.array(rows or [tuple(blank.values())], float).T
     return {
         name: column.astype(np.float32 if isinstance(blank[name], float) else np.int32)
         for name, column in zip(blank, values, strict=True)

@@ -66,7 +66,7 @@ def _cut(
         topics = tuple(dict.fromkeys(one.topic for one in (aspect, *about) if one.topic))
         is_sought = config.opinions is not True or bool(about) or aspect.polarity != "neutral"
         polarity = label[aspect.polarity] if aspect.is_scored else UNSCORED
-        marks[row].append((Mark(*place[:2], polarity, topics, is_sought), place[2:]))
+        marks[row].append((Mark(place[0], place[1], polarity, topics, is_sought), place[2:]))
         if aspect.is_scored:
             read.add(place[2:])
 
@@ -82,7 +82,12 @@ def _cut(
         row, within = rows[begin], partial(_within, begin=begin, end=end)
         # An aspect in a margin is still one, but its polarity is learned in its own passage.
         aspects = tuple(
-            Mark(*span, mark.label if window == (begin, end) else UNSCORED, *mark[3:])
+            Mark(
+                *span,
+                mark.label if window == (begin, end) else UNSCORED,
+                mark.topics,
+                mark.is_sought,
+            )
             for mark, window in marks[row]
             if (span := within(mark))
         )

@@ -73,7 +73,7 @@ def finish(
     with staged_folder(out, run_folder.MANIFEST, overwrite) as draft:
         save_run(draft, fitted.final.model, fitted.final.featurizer, config, metrics)
         if fitted.final.is_adapter:
-            halved = {path: np.float16(one) for path, one in fitted.final.trained.items()}
+            halved: dict = {path: np.float16(one) for path, one in fitted.final.trained.items()}
             np.savez_compressed(draft / run_folder.ADAPTER, **halved)
         if logs.is_dir():
             shutil.copytree(logs, draft / LOGS)

@@ -1,0 +1,84 @@
+"""Which answered reviews would teach a model most, and the forms in which to correct them."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from absa_tf.bulk.layout import Record, input_columns
+from absa_tf.bulk.spreadsheets import guard_formula
+from absa_tf.data.terms import fold, folded_words
+
+_REPEAT_SHARE = 0.3  # What a term's doubt still counts for, each time that it is picked again.
+_USUAL_WORDS = 25
+
+
+def most_worth_labelling(records: Sequence[Record], count: int) -> list[Record]:
+    """Greedily, by the doubt of their answers and the common words that no pick has shown yet.
+
+    The words stand for what the model missed, about which it has no doubt. Long reviews take
+    longer to label, so they must offer more.
+    """
+    distinct = list({fold(one["text"]): one for one in records if not one["error"]}.values())
+    words = [set(folded_words(one["text"])) for one in distinct]
+    uses = Counter(word for some in words for word in some)
+    shown: set[str] = set()
+    picked: Counter[str] = Counter()
+
+    def worth(index: int) -> float:
+        doubt = sum(
+            (2 - one["confidence"] - one.get("presence", 1)) * _REPEAT_SHARE ** picked[_term(one)]
+            for one in distinct[index]["aspects"]
+        )
+        new = sum(1 - uses[word] ** -0.5 for word in sorted(words[index] - shown))
+        return (doubt + new / _USUAL_WORDS) / max(1, len(words[index]) / _USUAL_WORDS)
+
+    # A review's worth only falls, so a stale one is a bound and few are worked out again.
+    queue = sorted((-worth(index), index) for index in range(len(distinct)))
+    chosen: list[Record] = []
+    while queue and len(chosen) < count:
+        _, index = heapq.heappop(queue)
+        if queue and (fresh := (-worth(index), index)) > queue[0]:
+            heapq.heappush(queue, fresh)
+            continue
+        chosen.append(distinct[index])
+        shown |= words[index]
+        picked.update(map(_term, distinct[index]["aspects"]))
+    return chosen
+
+
+def sheet(records: Sequence[Record], is_csv: bool) -> Iterator[list[Any]]:
+    """Only what a person corrects: an aspect a row, with offsets only if its term repeats."""
+    yield ["text", "aspect", "polarity", "start", "end"]
+    for record in records:
+        text = record["text"]
+        shift = len(guard_formula(text)) - len(text) if is_csv else 0
+        if not record["aspects"]:
+            yield [text, None, None, None, None]
+        for one in record["aspects"]:
+            is_plain = fold(text).count(_term(one)) == 1
+            offsets = [None, None] if is_plain else [one["start"] + shift, one["end"] + shift]
+            yield [text, one["term"], one["polarity"], *offsets]
+
+
+def label_studio_task(record: Record) -> Record:
+    """For a project with `<Text name="text">` and `<Labels name="label">`."""
+    regions = [
+        {
+            "from_name": "label",
+            "to_name": "text",
+            "type": "labels",
+            "value": {
+                "start": one["start"],
+                "end": one["end"],
+                "text": one["term"],
+                "labels": [one["polarity"]],
+            },
+        }
+        for one in record["aspects"]
+    ]
+    return {"data": input_columns(record), "annotations": [{"result": regions}]}
+
+
+def _term(aspect: Record) -> str:
+    return fold(aspect["term"])

@@ -1,0 +1,46 @@
+import pytest
+
+import absa_tf
+from absa_tf import suggest
+from absa_tf.bulk.suggesting import most_worth_labelling
+from absa_tf.data import read_examples
+from tests.bulk.keyword_model import KeywordModel
+
+
+def answered(text, term, confidence):
+    return {"text": text, "aspects": [{"term": term, "confidence": confidence}], "error": None}
+
+
+def test_unsure_reviews_come_first_and_a_term_or_text_is_not_repeated():
+    records = [
+        answered("sure", "price", 0.99),
+        answered("first", "fan", 0.4),
+        answered("FIRST", "fan", 0.4),
+        answered("second", "Fan", 0.45),
+        answered("third", "hinge", 0.6),
+        {"text": "", "aspects": [], "error": "empty"},
+    ]
+    picked = [one["text"].lower() for one in most_worth_labelling(records, 9)]
+    assert picked == ["first", "third", "second", "sure"]
+    assert len(most_worth_labelling(records, 2)) == 2
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx", "json", "jsonl"])
+def test_train_reads_the_suggestions_back(tmp_path, monkeypatch, capsys, extension):
+    monkeypatch.setattr(absa_tf, "load", lambda run: KeywordModel())
+    monkeypatch.setattr(suggest, "check_run", lambda run: run)
+    file, out = tmp_path / "in.txt", tmp_path / f"out.{extension}"
+    file.write_text("bad pizza\n- wine, more wine\nnothing here\n")
+    assert suggest.main(["model", str(file), "--out", str(out)]) == 0
+    assert {
+        example.text.lstrip("'"): [
+            (example.text[one.end :], one.polarity) for one in example.aspects
+        ]
+        for example in read_examples([out])
+    } == {
+        "bad pizza": [("", "negative")],
+        "- wine, more wine": [(", more wine", "positive"), ("", "positive")],
+        "nothing here": [],
+    }
+    assert suggest.main(["model", str(file), "--out", str(out)]) == 2
+    assert "may hold corrections" in capsys.readouterr().err
