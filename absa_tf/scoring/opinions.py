@@ -31,11 +31,15 @@ def score_opinions(examples: Sequence[Example], found: Sequence[Prediction]) -> 
     if any(true for true, _ in implicit):
         metrics["implicit_triplet"] = _score(implicit, Triplet.__eq__)
         metrics["implicit_overlap"] = _score(implicit, _overlaps)
-    if judged := judged_opinions(examples, found):
-        confidence = np.array([one.confidence for one, _ in judged])
-        is_right = np.array([one.polarity == polarity for one, polarity in judged])
-        metrics["opinion_ece"] = calibration_error(reliability(confidence, is_right))
     return metrics
+
+
+def score_confidence(examples: Sequence[Example], found: Sequence[Prediction]) -> dict[str, float]:
+    if not (judged := judged_opinions(examples, found)):
+        return {}
+    confidence = np.array([one.confidence for one, _ in judged])
+    is_right = np.array([one.polarity == polarity for one, polarity in judged])
+    return {"opinion_ece": calibration_error(reliability(confidence, is_right))}
 
 
 def score_polar_aspects(

@@ -9,7 +9,7 @@ import tensorflow as tf
 from absa_tf.config import TrainConfig
 from absa_tf.encoders.words import built
 from absa_tf.scoring import Evaluation, fit_temperature
-from absa_tf.scoring.opinions import judged_opinions, score_opinions
+from absa_tf.scoring.opinions import judged_opinions, score_confidence, score_opinions
 from absa_tf.tasks.pairs import PairHead, Pairs
 from absa_tf.tasks.passage import UNSCORED, Batch
 from absa_tf.tasks.tagging import INSIDE, Tag, decode_tags, new_tagger, tagging_loss, tags_of
@@ -123,7 +123,8 @@ class Opinions(Task):
     def score(self, evaluation: Evaluation) -> dict[str, Any]:
         if not any(example.marks_opinions for example in evaluation.examples):
             return {}
-        return score_opinions(evaluation.examples, evaluation.found)
+        sides = evaluation.examples, evaluation.found
+        return score_opinions(*sides) | score_confidence(*sides)
 
     def label_axes(self) -> dict[str, int]:
         return {"opinion_head.polarity.kernel": 1, "opinion_head.polarity.bias": 0}

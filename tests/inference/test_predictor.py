@@ -25,7 +25,7 @@ def spans(prediction):
 
 
 @every_model
-def test_the_aspect_matters(tiny_predictor, name):
+def test_each_given_aspect_gets_its_own_scores(tiny_predictor, name):
     (prediction,) = tiny_predictor(name).predict([TEXT], [[(4, 8), (27, 34)]])
     food, service = scores(prediction)
     assert [aspect.term for aspect in prediction.aspects] == ["food", "service"]
