@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from absa_tf.config import Config, chosen_settings, load_config
+from absa_tf.config import Config, chosen_settings, load_config, override
 from absa_tf.errors import InputError
 
 SEEDS = {
@@ -47,11 +47,14 @@ class Run:
 
     @cached_property
     def config(self) -> Config:
-        # Only the papers' tables have a column for the papers' protocol.
+        # Only the papers' tables have a column for the best test epoch.
         added = {"seed": self.seed, "train.track_test": self.group == "tables"}
         if not self.sees_test:
             added["train.refit"] = False  # Its dev set is all that it is scored on.
-        return load_config(self.configs / f"{self.name}.yaml", added)
+        config = load_config(self.configs / f"{self.name}.yaml", added)
+        # What a row measures must not depend on how its data is read, so `auto` is off here.
+        auto = [task for task in ("opinions", "topics") if getattr(config.model, task) == "auto"]
+        return override(config, {f"model.{task}": False for task in auto})
 
     @cached_property
     def needs(self) -> dict[str, "Run"]:
