@@ -63,7 +63,7 @@ def epochs(data: str, vectors: str, rounds: int) -> Iterator[Row]:
         "iacapsnet epoch", f"{median['em']:.1f} s", peer, ratio(seconds["em"], seconds["base-asc"])
     )
 
-    train_steps = sum(len(passage.targets) for passage in passages) / _STEP_ASPECTS
+    train_steps = sum(len(passage.scored) for passage in passages) / _STEP_ASPECTS
     test_steps = sum(map(len, spans)) / _STEP_ASPECTS
     for name, stepper in steppers.items():
         parameters = sum(np.prod(weight.shape) for weight in stepper.model.trainable_weights)
