@@ -9,7 +9,7 @@ from absa_tf.cli import command
 from absa_tf.cli.process import USER_MISTAKE
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.data import data_files
-from absa_tf.data.inventory import Summary, summarize
+from absa_tf.data.inventory import Inventory, take_inventory
 
 
 @command
@@ -26,19 +26,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     add_read_arguments(parser)
     args = parser.parse_args(argv)
     options = read_options(args)
-    counts = [_show(summarize(path, options), args.rows) for path in data_files(args.file)]
+    counts = [_show(take_inventory(path, options), args.rows) for path in data_files(args.file)]
     return USER_MISTAKE if any(counts) else 0
 
 
-def _show(summary: Summary, rows: bool) -> int:
-    findings = summary.findings
+def _show(inventory: Inventory, rows: bool) -> int:
+    findings = inventory.findings
     if rows:
-        for record in summary.records:
+        for record in inventory.records:
             print(json.dumps(record, ensure_ascii=False))
     report = [
-        f"{findings.name}: {summary.description}",
+        f"{findings.name}: {inventory.description}",
         *findings.columns,
-        *(f"{name}: {count}" for name, count in summary.counts.items()),
+        *(f"{name}: {count}" for name, count in inventory.counts.items()),
         *findings.remarks,
         f"problems: {findings.count}",
     ]

@@ -15,7 +15,7 @@ from absa_tf.records import Example
 
 
 @dataclass(frozen=True)
-class Summary:
+class Inventory:
     """A file's records as plain rows, their counts, and what was wrong or left out."""
 
     description: str
@@ -24,7 +24,7 @@ class Summary:
     findings: Findings
 
 
-def summarize(path: Path | str, options: ReadOptions) -> Summary:
+def take_inventory(path: Path | str, options: ReadOptions) -> Inventory:
     file = load_file(path, options)
     rows = file.rows
     aspects = [aspect for row in rows for aspect in row.aspects]
@@ -57,8 +57,8 @@ def summarize(path: Path | str, options: ReadOptions) -> Summary:
         records = list(_flatten(Example(row.text, row.aspects) for row in rows))
         counts = {"rows": len(rows), "aspects": len(aspects)}
     if not rows:
-        return Summary("nothing was read", [], {}, file.findings)
-    return Summary(f"{file.format}, {kind}", records, counts, file.findings)
+        return Inventory("nothing was read", [], {}, file.findings)
+    return Inventory(f"{file.format}, {kind}", records, counts, file.findings)
 
 
 def _by_label(labels: Iterable[str]) -> dict[str, int]:

@@ -91,7 +91,7 @@ class EMRouting(Routing):
         return ops.reshape(blocks, (types, side * side, capsules * side * side))
 
     def route(self, votes: Tensor, mass: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        # Both steps are linear in V and V², so each is one matrix product over the votes.
+        # Both steps are linear in V and V², so each is one weighted sum over the votes.
         moments = ops.concatenate([votes, ops.square(votes)], axis=-1)
         sent = self.spread_evenly(mass)
         mean, variance, logits = self._maximize(moments, sent)
@@ -101,6 +101,7 @@ class EMRouting(Routing):
         return mean, logits, sent
 
     def _maximize(self, moments: Tensor, sent: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        # Eq. 2's variance, Σ R (V - μ)² / Σ R, is the mean of V² less μ².
         total = ops.sum(sent, axis=-1, keepdims=True)  # (batch, capsules, 1)
         mean, mean_square = ops.split(sum_votes(sent, moments) / (total + _LEAST_MASS), 2, axis=-1)
         variance = ops.maximum(mean_square - ops.square(mean), 0.0) + self.variance_floor
@@ -110,9 +111,11 @@ class EMRouting(Routing):
         return mean, variance, ops.exp(self.log_inverse_temperature) * (self.beta_a - cost)
 
     def _expect(self, moments: Tensor, mean: Tensor, variance: Tensor, logits: Tensor) -> Tensor:
-        # Expanded, log N(V; μ, σ²) = -Σ_h [(V_h - μ_h)² / σ²_h + log 2πσ²_h] / 2 is
-        #     Σ_h [V_h μ_h / σ²_h - V²_h / 2σ²_h]  -  Σ_h [μ²_h / σ²_h + log σ²_h] / 2  +  constant:
-        # `slopes` · [V, V²], plus an `offset` that no vote enters. The constant cancels in R.
+        # Eq. 6 is a softmax over capsules of log a + log p, and eq. 5 gives
+        #     log p = -Σ_h [(V_h - μ_h)² / σ²_h + log 2πσ²_h] / 2.
+        # Expanding the square separates what depends on the vote from what does not:
+        #     log p = Σ_h [V_h μ_h / σ²_h - V²_h / 2σ²_h] - Σ_h [μ²_h / σ²_h + log σ²_h] / 2 + c
+        #           = [V, V²] · `slopes` + `offset` + c, and the softmax cancels the constant c.
         slopes = ops.concatenate([mean / variance, -0.5 / variance], axis=-1)
         offset = -0.5 * ops.sum(ops.square(mean) / variance + ops.log(variance), axis=-1)
         prior = ops.expand_dims(ops.log_sigmoid(logits) + offset, -1)
