@@ -47,7 +47,6 @@ CLAIMS = {
     "Ours": [
         Claim("Our guidance beats eq. 10-11 as printed", _GUIDED, "analyses/printed-guidance"),
         Claim("Our fusion beats eq. 17 as printed", _FUSED, "analyses/printed-fusion"),
-        Claim("Our IACapsNet beats the printed settings", _CAPSULES, "analyses/printed-iacapsnet"),
         Claim("A teacher helps capsules", "analyses/guided-capsules", _CAPSULES),
         Claim("Refitting on train plus dev helps", "analyses/refit", _BASE),
     ],

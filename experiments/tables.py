@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scipy.stats import t as student
@@ -63,14 +63,6 @@ class Summary:
             return ""
         spread = f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else ""
         return f"{statistics.mean(values):.1f}{spread}"
-
-    def reached(self, figures: Mapping[str, Sequence[float]], split: str, points: float) -> int:
-        """How many of the accuracy and macro-F1 `figures` our means are at most `points` below."""
-        return sum(
-            (ours := self.mean(name, metric, split)) is not None and ours >= theirs - points
-            for name, pair in figures.items()
-            for metric, theirs in zip(("accuracy", "macro_f1"), pair, strict=True)
-        )
 
     def difference(
         self, better: str, worse: str, alike: Iterable[str], metric: str = "accuracy"

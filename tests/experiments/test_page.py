@@ -47,7 +47,6 @@ def test_the_manuals_page_is_built_from_the_committed_results(tmp_path):
 def test_a_row_shows_the_mean_the_spread_and_the_missing_seeds(tmp_path):
     page = page_text(summary_of(tmp_path, {BASE: [78, 80, 82]}))
     assert "| `base-asc-restaurants` | 3 of 5 | 80.38 / 70.69 | 80.0 ± 2.0 / 60.0 ± 0.0 |" in page
-    assert "Chosen on dev, we reach 1 of the papers' 18 figures to within 2.0" in page
 
 
 @pytest.mark.parametrize(
