@@ -16,8 +16,10 @@ ROOT = Path(__file__).parents[1]
 
 def test_the_wheel_holds_the_whole_package_and_nothing_else(tmp_path):
     source = tmp_path / "source"
-    only_source = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "runs", "build")
-    shutil.copytree(ROOT, source, ignore=only_source)
+    shutil.copytree(ROOT / "absa_tf", source / "absa_tf", ignore=shutil.ignore_patterns("__pyc*"))
+    for file in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / file, source)
+    shutil.copytree(ROOT / "experiments", source / "experiments")  # It must stay out.
     build = ["-m", "pip", "wheel", "--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
     subprocess.run([sys.executable, *build, "--wheel-dir", tmp_path, source], check=True)
 
