@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -11,11 +12,11 @@ from typing import IO, Any
 from tqdm import tqdm
 
 from absa_tf.bulk.journal import journal_path, open_journal, read_records, skip_answered
-from absa_tf.bulk.layout import Record, input_columns, json_line, table_rows
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
 from absa_tf.bulk.stream import Task, answer_in_windows
 from absa_tf.data.files import WriteError, writing
 from absa_tf.errors import InputError
+from absa_tf.inference.layout import Record, input_columns, json_line, table_rows
 from absa_tf.records import Analyzer
 
 OUTPUT_EXTENSIONS = (".jsonl", ".ndjson", ".json", *TABLE_EXTENSIONS)
@@ -64,8 +65,16 @@ class Job:
 
     def to_file(self, tasks: Iterable[Task], out: Path, *, restart: bool = False) -> Counts:
         """Write `out`, whole or not at all, going on from where the same job last stopped."""
-        labels = self.analyzer.labels
-        path = journal_path(out, repr((self.identity, self.explain, labels)))
+        with self.answering(tasks, out, restart=restart) as (path, counts):
+            self.save(path, out)
+        return counts
+
+    @contextmanager
+    def answering(
+        self, tasks: Iterable[Task], out: Path, *, restart: bool = False
+    ) -> Iterator[tuple[Path, Counts]]:
+        """Yield the journal beside `out` once it holds every answer. The caller removes it."""
+        path = journal_path(out, repr((self.identity, self.explain, self.analyzer.labels)))
         counts = Counts()
         with writing(out), open_journal(path) as journal:
             if restart:
@@ -75,15 +84,18 @@ class Job:
                 logger.info(f"resuming after {counts.rows:,} rows (--restart starts again)")
             self._append(remaining, journal, counts)
             os.fsync(journal.fileno())
-            if out.suffix.lower() not in TABLE_EXTENSIONS:
-                path.replace(out)
-                return counts
             try:
-                write_table(out, lambda: self.table(lambda: read_records(path)))
+                yield path, counts
             except (InputError, WriteError) as error:
                 raise type(error)(f"{error}. The predictions are kept in {path}") from None
-            path.unlink()
-        return counts
+
+    def save(self, journal: Path, out: Path) -> None:
+        """Turn a finished journal into `out`."""
+        if out.suffix.lower() in TABLE_EXTENSIONS:
+            write_table(out, lambda: self.table(lambda: read_records(journal)))
+            journal.unlink()
+        else:
+            journal.replace(out)
 
     def table(self, records: Callable[[], Iterable[Record]]) -> Iterator[list[Any]]:
         model = self.analyzer

@@ -9,9 +9,9 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from absa_tf.bulk.layout import Record, input_columns
 from absa_tf.bulk.stream import Task
 from absa_tf.errors import InputError
+from absa_tf.inference.layout import Record, input_columns
 
 
 def journal_path(out: Path, job: str) -> Path:

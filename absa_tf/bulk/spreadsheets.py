@@ -5,7 +5,7 @@ import csv
 import json
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -43,11 +43,16 @@ def write_table(path: Path, rows: Callable[[], Rows]) -> None:
     extension = path.suffix.lower()
     with staged(path) as draft, draft.open("wb") as stream:
         if extension == ".xlsx":
-            _write_xlsx(stream, rows())
+            _write_xlsx(stream, {"aspects": rows()})
         elif extension == ".parquet":
             _write_parquet(stream, rows)
         else:
             write_delimited(stream, rows(), "\t" if extension == ".tsv" else ",")
+
+
+def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
+    with staged(path) as draft, draft.open("wb") as stream:
+        _write_xlsx(stream, sheets)
 
 
 def write_delimited(stream: IO[bytes], rows: Rows, delimiter: str = ",") -> None:
@@ -63,15 +68,13 @@ def _flat(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 
 
-def _write_xlsx(stream: IO[bytes], rows: Rows) -> None:
+def _write_xlsx(stream: IO[bytes], sheets: Mapping[str, Rows]) -> None:
     import openpyxl  # Slow to import, and most runs never need it.
 
     book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("aspects")
-    sheet.freeze_panes = "A2"
     cut = 0
 
-    def as_cell(value: Any) -> Any:
+    def as_cell(sheet: Any, value: Any) -> Any:
         nonlocal cut
         is_long_number = isinstance(value, int) and abs(value) >= 10**15  # Excel would round it.
         if not (isinstance(value, str) or is_long_number):
@@ -87,10 +90,13 @@ def _write_xlsx(stream: IO[bytes], rows: Rows) -> None:
         return cell
 
     try:
-        for number, row in enumerate(rows, 1):
-            if number > XLSX_MAX_ROWS:
-                raise InputError(f"xlsx holds {XLSX_MAX_ROWS:,} rows; write .csv or .parquet")
-            sheet.append([as_cell(_flat(value)) for value in row])
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            sheet.freeze_panes = "A2"
+            for number, row in enumerate(rows, 1):
+                if number > XLSX_MAX_ROWS:
+                    raise InputError(f"xlsx holds {XLSX_MAX_ROWS:,} rows; write .csv or .parquet")
+                sheet.append([as_cell(sheet, _flat(value)) for value in row])
     finally:
         book.save(stream)  # The only way to have openpyxl remove its temporary file.
     if cut:

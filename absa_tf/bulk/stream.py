@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from absa_tf.bulk.layout import ANSWER_KEYS, Record, free_name
 from absa_tf.data.tables import Row, Table
 from absa_tf.errors import InputError
 from absa_tf.inference.answers import CANNOT_EXTRACT
+from absa_tf.inference.layout import ANSWER_KEYS, Record, free_name
 from absa_tf.records import MAX_REQUEST_ROWS, Analyzer, AspectQuery
 
 # The model sorts each window by length. Capping characters too keeps progress steady on long texts.

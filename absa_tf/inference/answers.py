@@ -1,13 +1,14 @@
 """From texts to `Prediction`s through the model's signatures, in this process or over gRPC."""
 
 import abc
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from absa_tf.errors import InputError
+from absa_tf.inference.frames import answer_frame
 from absa_tf.inference.outputs import analysis, given_aspect, opinions_about
 from absa_tf.inference.questions import Question, checked_texts, list_questions
 from absa_tf.records import (
@@ -18,6 +19,9 @@ from absa_tf.records import (
     Prediction,
     WordWeight,
 )
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Arrays: TypeAlias = dict[str, np.ndarray]
 
@@ -106,6 +110,26 @@ class SignatureAnalyzer(abc.ABC):
             replace(one, aspects=answers, error="; ".join(reasons) or None, **flags)
             for one, answers, reasons in zip(found, listed, errors, strict=True)
         ]
+
+    def predict_frame(
+        self,
+        frame: "DataFrame",
+        text: Hashable | None = None,
+        *,
+        aspect: Hashable | None = None,
+        explain: bool = False,
+    ) -> "DataFrame":
+        """The rows of `predict`'s tables, under the frame's own index and beside its columns.
+
+        A review with no aspect, or with an `error`, keeps one row.
+
+        Args:
+            frame: A pandas DataFrame, which is left unchanged.
+            text: The column with the reviews. One with a usual name is found without it.
+            aspect: A column of what to ask, as in `predict`. In an empty cell, aspects are found.
+            explain: Whether each aspect gets its word weights.
+        """
+        return answer_frame(self, frame, text, aspect, explain)
 
     def _explained(
         self, texts: list[str], found: list[list[AspectPrediction]]

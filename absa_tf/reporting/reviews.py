@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from absa_tf.bulk.layout import ANSWER_KEYS, ASPECT_COLUMNS, SCORE_PREFIX, TABLE_COLUMNS
 from absa_tf.bulk.spreadsheets import unguard_formula
 from absa_tf.data.options import ReadOptions
 from absa_tf.data.tables import Row, Table, open_table
 from absa_tf.data.terms import find_term
 from absa_tf.errors import InputError
+from absa_tf.inference.layout import ANSWER_KEYS, ASPECT_COLUMNS, SCORE_PREFIX, TABLE_COLUMNS
 from absa_tf.records import AspectPrediction
 
 _ASPECTS = TypeAdapter(list[AspectPrediction])

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from absa_tf.bulk.job import Job
 from absa_tf.bulk.journal import read_records
-from absa_tf.bulk.layout import Record
 from absa_tf.bulk.stream import Task
 from absa_tf.data.files import cache_folder
 from absa_tf.data.topics import Topics
+from absa_tf.inference.layout import Record
 from absa_tf.inference.predictor import Predictor
 from absa_tf.records import CONFLICT, Aspect, Example, Opinion
 from absa_tf.runs.run_folder import digest

@@ -1,13 +1,16 @@
-"""A model that needs no TensorFlow: its aspects are three nouns, and "bad" makes them negative."""
+"""Models that need no TensorFlow: their aspects are three nouns, and "bad" makes one negative."""
 
 import re
+from dataclasses import replace
 
-from absa_tf.records import AspectPrediction, Prediction, WordWeight
+from absa_tf.inference.answers import SignatureAnalyzer
+from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction, WordWeight
 
 
 class KeywordModel:
     labels = ["negative", "positive"]
     finds_opinions = has_topics = False
+    predict_frame = SignatureAnalyzer.predict_frame
 
     def __init__(self, extracts=True, before_call=lambda model: None):
         self.extracts = extracts
@@ -19,14 +22,43 @@ class KeywordModel:
         self.before_call(self)
         return [
             Prediction(text, [_aspect(text, *span, explain) for span in _spans(text, queries)])
-            for text, queries in zip(texts, aspects, strict=True)
+            for text, queries in zip(texts, aspects or [None] * len(texts), strict=True)
         ]
+
+
+class OpinionModel(KeywordModel):
+    """An opinion is about the next aspect, if there is one. Only wine has a topic: drinks."""
+
+    finds_opinions = True
+
+    def __init__(self, has_topics=False, **options):
+        super().__init__(**options)
+        self.has_topics = has_topics
+
+    def predict(self, texts, aspects=None, *, explain=False):
+        return list(map(self._judged, super().predict(texts, aspects, explain=explain)))
+
+    def _judged(self, plain):
+        topics = {"wine": "drinks"} if self.has_topics else {}
+        aspects = [
+            replace(one, presence=0.875, topic=topics.get(one.term)) for one in plain.aspects
+        ]
+        opinions = []
+        for found in re.finditer("good|bad|broke", plain.text):
+            about = next((at for at, one in enumerate(aspects) if one.start > found.start()), None)
+            polarity = "positive" if found[0] == "good" else "negative"
+            topic = None if about is None else aspects[about].topic
+            opinions.append(OpinionPrediction(found[0], *found.span(), about, polarity, 0.9, topic))
+        error = None if plain.text else "the text is empty"
+        flags = {"finds_opinions": True, "has_topics": self.has_topics}
+        return Prediction(plain.text, aspects, error, opinions, **flags)
 
 
 def _spans(text, queries):
     if queries is None:
         return [found.span() for found in re.finditer("pizza|service|wine", text)]
-    return [re.search(one, text).span() if isinstance(one, str) else one for one in queries]
+    asked = [queries] if isinstance(queries, str) else queries
+    return [re.search(one, text).span() if isinstance(one, str) else one for one in asked]
 
 
 def _aspect(text, start, end, explain):

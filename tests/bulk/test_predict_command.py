@@ -14,6 +14,7 @@ import pytest
 import absa_tf
 from absa_tf import predict, report, serving
 from absa_tf.bulk import spreadsheets
+from absa_tf.cli import predicting
 from absa_tf.inference.answers import CANNOT_EXTRACT
 from absa_tf.reporting.reviews import read_reviews
 from tests.bulk.keyword_model import KeywordModel
@@ -34,8 +35,8 @@ def model(monkeypatch):
     model = KeywordModel()
     monkeypatch.setattr(absa_tf, "load", lambda run, **options: model)
     monkeypatch.setattr(predict, "check_run", lambda run: run)
-    monkeypatch.setattr(predict, "digest", str)
-    monkeypatch.setattr(predict, "start_tensorflow", lambda: None)
+    monkeypatch.setattr(predicting, "digest", str)
+    monkeypatch.setattr(predicting, "start_tensorflow", lambda: None)
     return model
 
 

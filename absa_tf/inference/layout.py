@@ -37,6 +37,11 @@ def json_line(record: Record) -> bytes:
     return f"{line}\n".encode(errors="backslashreplace")
 
 
+def reserved_names(added: Iterable[str]) -> set[str]:
+    """The names that an input column cannot keep in a table with these `added` columns."""
+    return {name.casefold() for name in (*TABLE_COLUMNS, *added)}
+
+
 def free_name(name: str, ours: Collection[str], theirs: Collection[str]) -> str:
     """The name under which an input column survives beside our columns, whatever its case."""
     if name.strip().casefold() not in ours:
@@ -70,25 +75,27 @@ def table_rows(
 
     scores = [SCORE_PREFIX + label for label in scored]
     judged = OPINION_COLUMNS if opinions else {}
-    added = [*judged, *["topic"] * topics]
-    ours = {name.casefold() for name in (*TABLE_COLUMNS, *scores, *added)}
+    added = [*judged, *["topic"] * topics, *["presence"] * opinions]
+    ours = reserved_names([*scores, *added])
     kept = [free_name(name, ours, columns) for name in columns]
     yield ["row", *kept, *ASPECT_COLUMNS, *added, *scores, "error", *["words"] * is_explained]
     for number, record in enumerate(records(), 1):
-        for aspect, opinion in _findings(record["aspects"], record["opinions"] if opinions else []):
+        for aspect, opinion in findings(record["aspects"], record["opinions"] if opinions else []):
             yield [
                 number,
                 *map(record.get, columns),
                 *map(aspect.get, ASPECT_COLUMNS.values()),
                 *map(opinion.get, judged.values()),
                 *[(opinion or aspect).get("topic")] * topics,
+                *[aspect.get("presence")] * opinions,
                 *map(aspect.get("scores", {}).get, scored),
                 record["error"],
                 *[_compact(aspect.get("words"))] * is_explained,
             ]
 
 
-def _findings(aspects: list[Record], opinions: list[Record]) -> list[tuple[Record, Record]]:
+def findings(aspects: list[Record], opinions: list[Record]) -> list[tuple[Record, Record]]:
+    """The aspect and the opinion of each of a review's rows. Either, or both, may be empty."""
     about: dict[int | None, list[Record]] = {}
     for opinion in opinions:
         about.setdefault(opinion["aspect"], []).append(opinion)

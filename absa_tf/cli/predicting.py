@@ -1,0 +1,63 @@
+"""The options that `predict` and `analyze` share, and the job that they describe."""
+
+import argparse
+import logging
+from contextlib import ExitStack
+
+import absa_tf
+from absa_tf.bulk.job import Job
+from absa_tf.cli.process import start_tensorflow
+from absa_tf.cli.reading import add_read_arguments, read_options
+from absa_tf.data.tables import Table
+from absa_tf.data.topics import Topics
+from absa_tf.runs.run_folder import digest
+
+logger = logging.getLogger(__name__)
+
+
+def add_job_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--explain", action="store_true", help="add each word's weight to each aspect")
+    add("--topics", help="names with commas between them, or a YAML file of example phrases")
+    add("--bfloat16", action="store_true", help="faster on a CPU that has it; encoder presets only")
+    add("--restart", action="store_true", help="do not resume an interrupted job")
+    add = parser.add_argument_group("using a server").add_argument
+    add("--server", metavar="HOST:PORT", help="the gRPC address of TF Serving or `absa-tf serve`")
+    add("--name", help="the model's name on the server")
+    add("--in-flight", type=int, default=4, metavar="N", help="requests at a time (default: 4)")
+    add("--tls", action="store_true", help="connect with TLS")
+    add_read_arguments(parser)
+
+
+def check_job_arguments(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
+    if bool(args.server) != bool(args.name):
+        parser.error("--server and --name go together")
+    if args.server and args.bfloat16:
+        parser.error("a server's precision is set by `absa-tf export --bfloat16`")
+    if args.server and args.topics is not None:
+        parser.error("a server's topics are set by `absa-tf export --topics`")
+    if args.in_flight < 1:
+        parser.error("--in-flight must be at least 1")
+
+
+def open_job(
+    args: argparse.Namespace, topics: Topics | None, stack: ExitStack, shows_progress: bool = True
+) -> Job:
+    """The job of `args.run`, or else of `args.server`."""
+    start_tensorflow()
+    settings = {"explain": args.explain, "shows_progress": shows_progress}
+    if args.run:
+        asked = (args.out and digest(args.run), read_options(args), args.bfloat16)
+        identity = repr((*asked, topics) if topics else asked)
+        model = absa_tf.load(args.run, bfloat16=args.bfloat16, topics=topics)
+        return Job(model, identity, **settings)
+    from absa_tf.serving import Client
+
+    client = stack.enter_context(Client(args.server, args.name, tls=args.tls))
+    identity = repr((args.server, args.name, read_options(args)))
+    return Job(client, identity, in_flight=args.in_flight, **settings)
+
+
+def log_notes(table: Table) -> None:
+    for note, count in (+table.notes).items():
+        logger.info(f"{note}: {count:,}")
