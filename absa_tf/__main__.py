@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 COMMANDS = {
+    "analyze": "turn a file of reviews into a report, in one step",
     "train": "train a model on labelled aspects",
     "pretrain": "train the document-level teacher",
     "distill": "train a student on a teacher's answers",

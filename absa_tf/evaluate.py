@@ -55,14 +55,14 @@ def main(argv: Sequence[str] | None = None) -> None:
         if args.robustness:
             evaluation.metrics["robustness"] = scoring.probe_robustness(model, examples, evaluation)
         if args.html:
-            from absa_tf.reporting import write_evaluation_page
+            from absa_tf.reporting.evaluation_page import MAX_MISTAKES, write_evaluation_page
 
             write_evaluation_page(
                 args.html,
                 title=f"{folder.resolve().name} on {args.file.name}",
                 metrics=evaluation.metrics,
                 history=read_json(folder / run_folder.METRICS)["history"],
-                mistakes=scoring.explain_mistakes(model, examples, evaluation),
+                mistakes=scoring.explain_mistakes(model, examples, evaluation, MAX_MISTAKES),
             )
 
     if len(args.runs) == 1:

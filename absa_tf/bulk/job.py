@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from tqdm import tqdm
 from absa_tf.bulk.journal import journal_path, open_journal, read_records, skip_answered
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
 from absa_tf.bulk.stream import Task, answer_in_windows
-from absa_tf.data.files import WriteError, writing
+from absa_tf.data.files import WriteError, staged, writing
 from absa_tf.errors import InputError
 from absa_tf.inference.layout import Record, input_columns, json_line, table_rows
 from absa_tf.records import Analyzer
@@ -94,8 +95,12 @@ class Job:
         if out.suffix.lower() in TABLE_EXTENSIONS:
             write_table(out, lambda: self.table(lambda: read_records(journal)))
             journal.unlink()
-        else:
+        elif journal.parent == out.parent:
             journal.replace(out)
+        else:  # It may be on another disk.
+            with staged(out) as draft:
+                shutil.copyfile(journal, draft)
+            journal.unlink()
 
     def table(self, records: Callable[[], Iterable[Record]]) -> Iterator[list[Any]]:
         model = self.analyzer

@@ -22,7 +22,7 @@ def is_frame(value: object) -> bool:
 def text_column(frame: "DataFrame", name: Hashable | None) -> Hashable:
     """`name`, or else the one column with a usual name for a text."""
     if name is not None:
-        return name
+        return _checked(frame, name)
     names = {str(column): column for column in frame.columns}
     try:
         options = ReadOptions(aspect_column="", start_column="", end_column="")
@@ -31,11 +31,15 @@ def text_column(frame: "DataFrame", name: Hashable | None) -> Hashable:
         raise InputError(f"say which column has the text: text= one of {list(names)}") from None
 
 
-def column_cells(frame: "DataFrame", name: Hashable) -> list[Any]:
-    """A column as Python values, with None for every kind of empty cell."""
+def _checked(frame: "DataFrame", name: Hashable) -> Hashable:
     if list(frame.columns).count(name) != 1:
         raise InputError(f"the frame needs one column {name!r}; it has {list(frame.columns)}")
-    column = frame[name]
+    return name
+
+
+def _cells(frame: "DataFrame", name: Hashable) -> list[Any]:
+    """A column as Python values, with None for every kind of empty cell."""
+    column = frame[_checked(frame, name)]
     return [
         None if is_empty else cell for cell, is_empty in zip(column, column.isna(), strict=True)
     ]
@@ -52,11 +56,11 @@ def answer_frame(
         raise InputError("predict_frame takes a pandas DataFrame; for a list of texts use predict")
     import pandas
 
-    cells = column_cells(frame, text_column(frame, text))
+    cells = _cells(frame, text_column(frame, text))
     texts = ["" if cell is None else str(cell) for cell in cells]
     asked = None
     if aspect is not None:
-        asked = [None if cell == "" else cell for cell in column_cells(frame, aspect)]
+        asked = [None if cell == "" else cell for cell in _cells(frame, aspect)]
     records = [one.to_dict() for one in model.predict(texts, asked, explain=explain)]
     header, *rows = table_rows(
         lambda: records, model.labels, opinions=model.finds_opinions, topics=model.has_topics

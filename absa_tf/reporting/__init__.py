@@ -1,5 +1,7 @@
 """Self-contained HTML pages: the report on predictions, and the page of an evaluation."""
 
 from absa_tf.reporting.evaluation_page import write_evaluation_page
+from absa_tf.reporting.options import ReportOptions
+from absa_tf.reporting.reports import write_report
 
-__all__ = ["write_evaluation_page"]
+__all__ = ["ReportOptions", "write_evaluation_page", "write_report"]

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from absa_tf.records import AspectPrediction
 from absa_tf.reporting import templates
-from absa_tf.reporting.excerpts import excerpt
+from absa_tf.reporting.excerpts import excerpt, marks
 from absa_tf.reporting.scale import describe_labels
+from absa_tf.scoring.metrics import f1_entries
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,7 +37,7 @@ def write_evaluation_page(
     Args:
         path: Where to write it.
         title: Its heading.
-        metrics: What `absa_tf.scoring.score_polarity` returns.
+        metrics: Those of `absa_tf.scoring.evaluate`, with any `robustness`.
         history: For each epoch, its `epoch`, `loss` and dev scores. It may be empty.
         mistakes: (text, true label, prediction), most confident first; the first 100 are shown.
     """
@@ -50,7 +51,12 @@ def write_evaluation_page(
         looks={label.name: label for label in describe_labels(dict.fromkeys(names))},
         reliability=_reliability_plot(metrics["reliability"]),
         curves=_training_plots(history),
-        mistakes=[(excerpt(text, aspect), true, aspect) for text, true, aspect in shown],
+        mistakes=[
+            (excerpt(text, marks((one.start, one.end), words=one.words or ())), true, one)
+            for text, true, one in shown
+        ],
+        wrong=sum(sum(row) - row[at] for at, row in enumerate(metrics["confusion"])),
+        found=f1_entries(metrics),
     )
 
 
@@ -97,5 +103,5 @@ def _axes(across: str, up: str) -> "Axes":
 def _as_svg(axes: "Axes") -> str:
     axes.legend(frameon=False)
     image = io.BytesIO()
-    axes.figure.figure.savefig(image, format="svg", metadata={"Date": None})
+    axes.figure.figure.savefig(image, format="svg", transparent=True, metadata={"Date": None})
     return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"

@@ -1,60 +1,81 @@
-"""A text cut into pieces for display: the aspect marked, and its evidence shaded."""
+"""A text cut into pieces for display: the aspect and the opinion marked, and evidence shaded."""
 
+import re
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from absa_tf.records import AspectPrediction, WordWeight
+from absa_tf.records import WordWeight
 
-NEAR_CHARACTERS = 130
+NEAR_CHARACTERS = 100
 FAR_CHARACTERS = 700
-MARK = -1
+ASPECT, OPINION = "aspect", "opinion"
 _SHADES = (0.25, 0.5, 0.75)
+_SENTENCE_END = re.compile(r".*[.!?](?=\s)", re.DOTALL)
+_SENTENCE_START = re.compile(r".*(?=\s[.!?])", re.DOTALL)  # In a text read backwards.
+
+
+class Mark(NamedTuple):
+    """`style` is `ASPECT`, `OPINION`, or a shade from w1 to w3."""
+
+    start: int
+    end: int
+    style: str
 
 
 class Excerpt(NamedTuple):
-    """`pieces` are (text, shade from 0 to 3 or `MARK`); `lead` and `tail` open on request."""
+    """`pieces` are (text, style or ""); `lead` and `tail` open on request."""
 
     is_cut_before: bool
     lead: str
-    pieces: list[tuple[str, int]]
+    pieces: list[tuple[str, str]]
     tail: str
     is_cut_after: bool
 
 
-def excerpt(text: str, aspect: AspectPrediction) -> Excerpt:
-    """Cutting here, by code points, keeps offsets away from JavaScript's UTF-16."""
-    start, end = aspect.start, min(aspect.end, aspect.start + FAR_CHARACTERS)
-    first, last = max(start - FAR_CHARACTERS, 0), min(end + FAR_CHARACTERS, len(text))
-    spans = [span for span in _shaded(evidence(aspect)) if first <= span[0] < span[1] <= last]
-    spans = sorted([*spans, (start, end, MARK)])
-
-    near_first = text.rfind(" ", first, max(start - NEAR_CHARACTERS, first)) + 1
-    near_last = text.find(" ", end + NEAR_CHARACTERS, last)
-    at = lead_end = min(max(near_first, first), spans[0][0])
-    pieces = []
-    for span_start, span_end, shade in spans:
-        if span_start >= at:
-            pieces += [(text[at:span_start], 0), (text[span_start:span_end], shade)]
-            at = span_end
-    tail_start = max(last if near_last < 0 else near_last, at)
-    pieces.append((text[at:tail_start], 0))
-    pieces = [piece for piece in pieces if piece[0]]
-    return Excerpt(first > 0, text[first:lead_end], pieces, text[tail_start:last], last < len(text))
-
-
-def evidence(aspect: AspectPrediction) -> list[WordWeight]:
-    """The words outside the aspect that weigh at least a quarter of the heaviest of them."""
-    words = [
-        word
-        for word in aspect.words or ()
-        if word.weight > 0 and (word.end <= aspect.start or word.start >= aspect.end)
+def marks(
+    aspect: tuple[int, int], opinion: tuple[int, int] = (0, 0), words: Sequence[WordWeight] = ()
+) -> list[Mark]:
+    """In the order to paint them: where two overlap, the later shows."""
+    weighty = evidence(*aspect, words)
+    heaviest = max((word.weight for word in weighty), default=0)
+    shades = [
+        Mark(word.start, word.end, f"w{sum(word.weight >= step * heaviest for step in _SHADES)}")
+        for word in weighty
     ]
-    heaviest = max((word.weight for word in words), default=0)
-    return [word for word in words if word.weight >= _SHADES[0] * heaviest]
+    listed = [*shades, Mark(*opinion, OPINION), Mark(*aspect, ASPECT)]
+    return [mark for mark in listed if mark.start < mark.end]
 
 
-def _shaded(words: list[WordWeight]) -> list[tuple[int, int, int]]:
-    heaviest = max((word.weight for word in words), default=0)
-    return [
-        (word.start, word.end, sum(word.weight >= step * heaviest for step in _SHADES))
-        for word in words
+def evidence(start: int, end: int, words: Sequence[WordWeight]) -> list[WordWeight]:
+    """The words outside a span that weigh at least a quarter of the heaviest of them."""
+    outside = [
+        word for word in words if word.weight > 0 and (word.end <= start or word.start >= end)
     ]
+    heaviest = max((word.weight for word in outside), default=0)
+    return [word for word in outside if word.weight >= _SHADES[0] * heaviest]
+
+
+def excerpt(text: str, painted: Sequence[Mark]) -> Excerpt:
+    """The text around the last mark, and around any others within reach of it."""
+    centre = painted[-1].start if painted else 0
+    first, last = max(centre - FAR_CHARACTERS, 0), min(centre + FAR_CHARACTERS, len(text))
+    styles = {
+        at: style
+        for start, end, style in painted
+        for at in range(max(start, first), min(end, last))
+    }
+    left, right = min(styles, default=0), max(styles, default=0)
+    start = left - _reach(text[first:left][::-1], _SENTENCE_START)
+    end = right + _reach(text[right:last], _SENTENCE_END)
+    runs = groupby(range(start, end), lambda at: styles.get(at, ""))
+    pieces = [("".join(text[at] for at in run), style) for style, run in runs]
+    return Excerpt(first > 0, text[first:start], pieces, text[end:last], last < len(text))
+
+
+def _reach(beside: str, sentences: re.Pattern[str]) -> int:
+    """How much of the text beside the marks to show: whole sentences if possible, or else words."""
+    if len(beside) > NEAR_CHARACTERS and (whole := sentences.match(beside, 0, NEAR_CHARACTERS)):
+        return whole.end()
+    space = beside.find(" ", NEAR_CHARACTERS)
+    return len(beside) if space < 0 else space

@@ -1,8 +1,9 @@
-"""Which terms are one aspect: case, spacing, English plurals and the user's synonyms."""
+"""Which terms are one aspect: case, spacing, English plurals, near-synonyms and the user's own."""
 
 import csv
+import functools
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Container, Mapping
 from pathlib import Path
 
@@ -18,9 +19,18 @@ _PLURALS = [
         (r"(?<=\w)([sxzo]|[cs]h)es$", r"\1"),
         (r"ves$", "f"),
         (r"ves$", "fe"),
-        (r"\bmice$", "mouse"),
+        (r"mice$", "mouse"),
     ]
 ]
+# These look like plurals, but mostly mean something else than their singular.
+_NO_PLURAL = re.compile(
+    "windows|glasses|goods|works|customs|manners|means|news|spirits|greens|shorts|grounds|arms"
+    "|graphics|electronics|pants|tights|braces|chips|sweets|savings|premises|quarters|supports"
+)
+_ARTICLE_OR_GAP = re.compile(
+    r"^(the|this|these|that|those|an?|my|our|their|its) |(?<=\w)[ -]+(?=[^\W\d])"
+)
+_GENERAL = "product"
 
 
 def fold(term: str) -> str:
@@ -56,23 +66,55 @@ def read_synonyms(path: Path) -> dict[str, str]:
     return names
 
 
-def aspect_names(terms: Counter[str], synonyms: Mapping[str, str]) -> dict[str, str]:
-    """Map each term to the name it is counted under: the user's, or its commonest spelling."""
-    known = {fold(term) for term in terms} | set(synonyms)
-    chosen = {_singular(term, known): name for term, name in synonyms.items()}
-    spellings = defaultdict(list)
+def spellings(terms: Counter[str]) -> dict[str, str]:
+    """Map each term to the commonest of those that differ from it only in case and spacing."""
+    commonest: dict[str, str] = {}
+    return {term: commonest.setdefault(fold(term), _plain(term)) for term, _ in terms.most_common()}
+
+
+def aspect_names(
+    terms: Counter[str], synonyms: Mapping[str, str], grouping: bool = True
+) -> dict[str, str]:
+    """Map each term to the name it is counted under: the user's, or its group's commonest term."""
+    spelt = spellings(terms)
+    if not grouping:
+        return {term: synonyms.get(fold(term), spelt[term]) for term in terms}
+    near = _near_synonyms()
+    known = {*map(_bare, [*terms, *synonyms]), *near}
+    chosen = {_singular(_bare(term), known): name for term, name in synonyms.items()}
+    commonest: dict[str, str] = {}
     names = {}
     for term, _ in terms.most_common():
-        key = _singular(fold(term), known)
-        spellings[key].append(term)
-        commonest = _plain(spellings[key][0])
-        names[term] = synonyms.get(fold(term)) or chosen.get(key) or commonest
+        word = _singular(_bare(term), known)
+        stem = word.removesuffix("quality")
+        stem = _singular(stem, known) if stem in known and word not in near else word
+        kind = near.get(stem, stem)
+        users = synonyms.get(fold(term)) or chosen.get(word) or chosen.get(kind)
+        names[term] = users or commonest.setdefault(kind, spelt[term])
     return names
+
+
+def general_names(names: Mapping[str, str], synonyms: Mapping[str, str]) -> list[str]:
+    """The aspects, other than the user's, whose terms mean the reviewed thing as a whole."""
+    near = _near_synonyms()
+    unclaimed = dict.fromkeys(name for name in names.values() if fold(name) not in synonyms)
+    return [name for name in unclaimed if near.get(_singular(_bare(name), near)) == _GENERAL]
+
+
+@functools.cache
+def _near_synonyms() -> dict[str, str]:
+    listed = read_synonyms(Path(__file__).with_name("near_synonyms.csv"))
+    return {_bare(term): _bare(name) for term, name in listed.items()}
+
+
+def _bare(term: str) -> str:
+    """Without an article, spaces and hyphens: "the ear-buds" is "earbuds"."""
+    return _ARTICLE_OR_GAP.sub("", fold(term)) or term
 
 
 def _singular(term: str, known: Container[str]) -> str:
     # Only a singular that occurs counts, so "lens" and "bass" need no dictionary.
-    for ending, replacement in _PLURALS:
+    for ending, replacement in () if _NO_PLURAL.fullmatch(term) else _PLURALS:
         singular = ending.sub(replacement, term)
         if singular != term and singular in known:
             return _singular(singular, known)

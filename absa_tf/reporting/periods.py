@@ -1,8 +1,9 @@
 """Dates as reviews carry them, and the days, weeks, months or years that a chart shows."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
 
 MAX_PERIODS = 36
 
@@ -16,6 +17,20 @@ _UNITS: dict[str, Callable[[date], str]] = {
     "quarter": lambda day: f"{day.year} Q{(day.month + 2) // 3}",
     "year": lambda day: str(day.year),
 }
+# A share of the reviews at each end, and the days by which they may lie out in any case. Many rows
+# can hold a placeholder such as 1970-01-01; only a few are mistyped by a year.
+_STRAYS = [(0.25, 3_650), (0.02, 31)]
+
+
+class Timeline(NamedTuple):
+    """`names` has every period in order, quiet ones too. `strays` are too far out to chart."""
+
+    unit: str
+    names: list[str]
+    periods: dict[date, str]
+    first: date
+    last: date
+    strays: int
 
 
 def find_date_column(columns: Iterable[str]) -> str | None:
@@ -40,18 +55,29 @@ def parse_day(cell: str, date_format: str | None = None) -> date | None:
         return None
 
 
-def split_into_periods(days: Collection[date]) -> tuple[str, dict[str, list[date]]]:
-    """The finest unit that fits a chart, and each period's days. Quiet periods keep their place."""
-    first, last = min(days), max(days)
+def split_into_periods(days: Sequence[date]) -> Timeline:
+    """In the finest unit that fits a chart. `days` has one for each review."""
+    kept = _without_strays(sorted(days))
+    first, last = kept[0], kept[-1]
     if last.year - first.year < MAX_PERIODS:
         calendar = [first + timedelta(offset) for offset in range((last - first).days + 1)]
-    else:  # A placeholder such as 1900-01-01 must not fill the chart with empty years.
-        calendar = sorted(days)
+    else:  # The years in between, if empty, would fill the chart.
+        calendar = kept
     unit = next(
         (unit for unit, name in _UNITS.items() if len(set(map(name, calendar))) <= MAX_PERIODS),
         "year",
     )
-    periods: dict[str, list[date]] = {}
-    for day in calendar:
-        periods.setdefault(_UNITS[unit](day), []).extend([day] if day in days else [])
-    return unit, periods
+    periods = {day: _UNITS[unit](day) for day in calendar}
+    names = list(dict.fromkeys(periods.values()))
+    return Timeline(unit, names, periods, first, last, strays=len(days) - len(kept))
+
+
+def _without_strays(days: list[date]) -> list[date]:
+    """Drop the few days that lie further from the rest than the rest is long."""
+    for share, least in _STRAYS:
+        few = max(int(share * len(days)), 1)
+        if len(days) > 2 * few + 1:
+            first, last = days[few], days[-1 - few]
+            reach = max((last - first).days, least)
+            days = [day for day in days if max((first - day).days, (day - last).days) <= reach]
+    return days

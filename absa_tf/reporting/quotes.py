@@ -1,64 +1,60 @@
-"""Which reviews a page quotes: all of them, or a fair sample that fits its size."""
+"""Which reviews a page quotes: a few that speak for each subject, and all the others that fit."""
 
-import heapq
-import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
-from markupsafe import Markup
 
-from absa_tf.records import AspectPrediction
-from absa_tf.reporting.reviews import Review
-from absa_tf.reporting.scale import Split
+from absa_tf.reporting.rankings import Subject
+from absa_tf.reporting.tallies import Tallies
 
 
-class _Quote(NamedTuple):
-    priority: float
-    aspect: str
-    label: str
-    size: int
-    html: Markup
+def typical_mentions(
+    tallies: Tallies, side: str, subjects: Sequence[Subject], count: int
+) -> dict[str, list[int]]:
+    """For each subject, the surest mentions of its commonest phrases, from different reviews."""
+    fields = tallies.mention_fields
+    candidates = defaultdict(list)
+    for at, key in enumerate(zip(fields["side"], fields[tallies.subject], strict=True)):
+        candidates[key].append(at)
+
+    def typical(subject: Subject) -> list[int]:
+        reviews = {phrase: count.reviews for phrase, count in subject.phrases}
+
+        def merit(at: int) -> tuple[int, float]:
+            return reviews.get(fields["phrase"][at], 0), tallies.mentions[at].confidence or 0
+
+        chosen: list[int] = []
+        for at in sorted(candidates[side, subject.name], key=merit, reverse=True):
+            repeats = (
+                fields["review"][at] == fields["review"][other]
+                or fields["phrase"][at] == fields["phrase"][other] != ""
+                for other in chosen
+            )
+            if len(chosen) < count and not any(repeats):
+                chosen.append(at)
+        return chosen
+
+    return {subject.name: typical(subject) for subject in subjects}
 
 
-def pick_quotes(
-    reviews: Iterable[Review],
-    splits: Mapping[str, Split],
-    names: Mapping[str, str],
-    render: Callable[[Review, AspectPrediction], Markup],
-    max_bytes: int,
-) -> dict[tuple[str, str], list[Markup]]:
-    """Quotes for each (aspect, label) of `splits`, within `max_bytes` in all.
+def quoting_order(tallies: Tallies) -> list[int]:
+    """The reviews that have a mention, so that any first part of the list is a fair sample.
 
-    Each pair gets one quote before any gets two, and then a number that grows with the root of its
-    mentions. Within a pair the choice is uniform, and the same on every run.
+    On each side, every subject, aspect and group gets a number that grows with the root of its
+    reviews. The choice is random, and the same on every run.
     """
-    random = np.random.default_rng(0)
-    priorities: dict[tuple[str, str], Iterator[float]] = {
-        (aspect, label): iter(-random.permutation(count) / math.sqrt(count))
-        for aspect, split in splits.items()
-        for label, count in split.items()
-    }
-    kept: list[_Quote] = []
-    size = 0
-    cutoff = -math.inf
-    for review in reviews:
-        for mention in review.aspects:
-            pair = (names.get(mention.term, ""), mention.polarity)
-            priority = next(priorities.get(pair, iter(())), -math.inf)
-            if priority <= cutoff:
-                continue
-            html = render(review, mention)
-            quote = _Quote(priority, *pair, len(html.encode(errors="replace")), html)
-            heapq.heappush(kept, quote)
-            size += quote.size
-            while kept and size > max_bytes:
-                dropped = heapq.heappop(kept)
-                size -= dropped.size
-                cutoff = dropped.priority
-
-    quotes = defaultdict(list)
-    for quote in sorted(kept, reverse=True):
-        quotes[quote.aspect, quote.label].append(quote.html)
-    return dict(quotes)
+    fields = tallies.mention_fields
+    luck = np.random.default_rng(0).random(len(tallies.reviews))
+    turns = np.full(len(tallies.reviews), np.inf)
+    for field in {tallies.subject, "aspect", *tallies.groups}:
+        members = defaultdict(set)
+        for *key, review in zip(
+            fields["side"], tallies.values(field), fields["review"], strict=True
+        ):
+            members[tuple(key)].add(review)
+        for cell in members.values():
+            drawn = sorted(cell, key=luck.__getitem__)
+            turn = (np.arange(len(drawn)) + 0.5) / np.sqrt(len(drawn))
+            turns[drawn] = np.minimum(turns[drawn], turn)
+    return sorted(set(fields["review"]), key=lambda review: (turns[review], luck[review]))

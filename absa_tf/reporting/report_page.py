@@ -1,90 +1,114 @@
-"""The analyst's page, and its table of aspects as CSV."""
+"""The analyst's page. Its overview is plain HTML; the script opens what lies behind each figure."""
 
 import base64
 import io
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+import math
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from markupsafe import Markup
-
-from absa_tf.bulk.spreadsheets import write_delimited, write_table
-from absa_tf.records import AspectPrediction
+from absa_tf.bulk.spreadsheets import write_delimited
 from absa_tf.reporting import templates
-from absa_tf.reporting.excerpts import excerpt
-from absa_tf.reporting.quotes import pick_quotes
-from absa_tf.reporting.reviews import Review
-from absa_tf.reporting.scale import rankings
-from absa_tf.reporting.tallies import Summary
+from absa_tf.reporting.changes import Change, Share, find_changes
+from absa_tf.reporting.excerpts import Excerpt, excerpt
+from absa_tf.reporting.options import ReportOptions
+from absa_tf.reporting.page_data import packed_counts, packed_quotes
+from absa_tf.reporting.quotes import typical_mentions
+from absa_tf.reporting.rankings import Group, Subject, rank_groups, rank_subjects, trends
+from absa_tf.reporting.scale import Side
+from absa_tf.reporting.tables import aspect_rows
+from absa_tf.reporting.tallies import Tallies, cell, common_errors
 
 MAX_PAGE_BYTES = 9_500_000
-MAX_ASPECTS = 1_000
-_ASPECTS_WITH_CHARTS = 100
-_BYTES_FOR_NOTES = 100_000
+MAX_GROUPS = 300
+MAX_DOWNLOAD_ROWS = 1_000
+_MIN_QUOTE_BYTES = 2_000_000
+_RANKED_ASPECTS = 10
+_RANKED_TOPICS = 30
+_QUOTES = 2
+_SPARK_COLUMNS = 9
+
+
+class Quote(NamedTuple):
+    excerpt: Excerpt
+    facts: list[str]
+
+
+class Ranking(NamedTuple):
+    """The top of one side, out of `total` subjects, with quotes for each of them by name."""
+
+    side: Side
+    top: list[Subject]
+    catch_alls: list[Subject]
+    total: int
+    quotes: dict[str, list[Quote]]
+
+
+class Breakdown(NamedTuple):
+    """The groups of a `--by` column that the overview lists, out of `total`."""
+
+    field: str
+    column: str
+    groups: list[Group]
+    total: int
+    sparks: dict[str, list[Share]]
 
 
 def write_report_page(
-    path: Path,
-    summary: Summary,
-    reviews: Iterable[Review],
-    *,
-    title: str,
-    max_bytes: int = MAX_PAGE_BYTES,
+    path: Path, tallies: Tallies, options: ReportOptions, max_bytes: int = MAX_PAGE_BYTES
 ) -> None:
-    """Write one self-contained page. `reviews` are those that `summary` counted, read again."""
-    shown = dict(islice(summary.whole.aspects.items(), MAX_ASPECTS))
     table = io.BytesIO()
-    write_delimited(table, islice(_summary_rows(summary), MAX_ASPECTS + 1))
-    context = {
-        "title": title,
-        "summary": summary,
-        "labels": summary.labels,
-        "aspects": shown,
-        "numbers": {name: number for number, name in enumerate(shown)},
-        "charted": _ASPECTS_WITH_CHARTS,
-        "spellings": _spellings(summary),
-        "rankings": rankings(summary.labels),
+    write_delimited(table, islice(aspect_rows(tallies), MAX_DOWNLOAD_ROWS + 1))
+    changes = find_changes(tallies)
+    context: dict[str, Any] = {
+        "title": options.title,
+        "options": options,
+        "tallies": tallies,
+        "errors": common_errors(tallies.failed),
+        "rankings": [_ranking(tallies, side) for side in tallies.ranked_sides],
+        "changes": changes,
+        "breakdowns": [_breakdown(tallies, field, changes) for field in tallies.groups],
+        "trends": {side.name: trends(tallies, side.name)[()] for side in tallies.ranked_sides},
         "csv": base64.b64encode(table.getvalue()).decode(),
+        "csv_rows": MAX_DOWNLOAD_ROWS,
+        "counts": packed_counts(tallies),
     }
-    bare = templates.render("report.html", quotes={}, quoted=0, **context)
-    room = max_bytes - len(bare) - _BYTES_FOR_NOTES
-    quotes = pick_quotes(reviews, shown, summary.names, _quote_renderer(summary), room)
-    quoted = sum(map(len, quotes.values()))
+    bare = templates.render("report.html", quotes="", quoted=0, **context)
+    room = max(max_bytes - len(bare), min(_MIN_QUOTE_BYTES, max_bytes // 4))
+    quotes, quoted = packed_quotes(tallies, room)
     templates.write(path, "report.html", quotes=quotes, quoted=quoted, **context)
 
 
-def write_summary_table(path: Path, summary: Summary) -> None:
-    """Write a row for every aspect, however rare."""
-    write_table(path, lambda: _summary_rows(summary))
+def _ranking(tallies: Tallies, side: Side) -> Ranking:
+    subjects = rank_subjects(tallies, side.name)
+    ranked = [subject for subject in subjects if subject.rank]
+    top = ranked[: _RANKED_TOPICS if tallies.subject == "topic" else _RANKED_ASPECTS]
+    catch_alls = subjects[len(ranked) :]
+    typical = typical_mentions(tallies, side.name, top + catch_alls, _QUOTES)
+    quotes = {name: [_quote(tallies, at) for at in chosen] for name, chosen in typical.items()}
+    return Ranking(side, top, catch_alls, len(ranked), quotes)
 
 
-def _summary_rows(summary: Summary) -> Iterator[list[Any]]:
-    labels = [label.name for label in summary.labels]
-    spellings = _spellings(summary)
-    yield ["rank", "aspect", "mentions", *labels, *(f"{name}_share" for name in labels), "terms"]
-    for rank, (name, split) in enumerate(summary.whole.aspects.items(), 1):
-        counts = [split[label] for label in labels]
-        shares = [round(count / split.total(), 4) for count in counts]
-        yield [rank, name, split.total(), *counts, *shares, "; ".join(spellings[name])]
+def _quote(tallies: Tallies, mention: int) -> Quote:
+    review = tallies.reviews[tallies.mention_fields["review"][mention]]
+    columns = dict.fromkeys(filter(None, [*tallies.groups.values(), tallies.date_column]))
+    facts = [f"row {review.number:,}", *filter(None, (cell(review, name) for name in columns))]
+    return Quote(excerpt(review.text, tallies.mentions[mention].marks), facts)
 
 
-def _spellings(summary: Summary) -> dict[str, list[str]]:
-    spellings = defaultdict(list)
-    for term, name in summary.names.items():
-        spellings[name].append(term)
-    return spellings
+def _breakdown(tallies: Tallies, field: str, changes: list[Change]) -> Breakdown:
+    groups = rank_groups(tallies, field)
+    changed = {change.group for change in changes if change.field == field}
+    shown = [one for at, one in enumerate(groups) if at < MAX_GROUPS or one.name in changed]
+    shares = trends(tallies, tallies.sides[0].name, field)
+    periods = tallies.timeline.names if tallies.timeline else []
+    sparks = {group.name: _pooled(shares[group.name,], periods) for group in shown}
+    return Breakdown(field, tallies.groups[field], shown, len(groups), sparks)
 
 
-def _quote_renderer(summary: Summary) -> Callable[[Review, AspectPrediction], Markup]:
-    quote = templates.macro("quote")
-    columns = dict.fromkeys(filter(None, [*summary.breakdowns, summary.date_column]))
-
-    def render(review: Review, aspect: AspectPrediction) -> Markup:
-        facts = [f"row {review.number:,}", *filter(None, map(review.cell, columns))]
-        if aspect.confidence >= 0:  # NaN when the file has none.
-            facts.append(f"{aspect.confidence:.0%} sure")
-        return quote(excerpt(review.text, aspect), facts)
-
-    return render
+def _pooled(shares: dict[str, Share], periods: list[str]) -> list[Share]:
+    """Neighbouring periods together, because one group's reviews in one period are few."""
+    step = max(math.ceil(len(periods) / _SPARK_COLUMNS), 1)
+    listed = [shares.get(period, Share(0, 0)) for period in periods]
+    runs = (listed[at : at + step] for at in range(0, len(listed), step))
+    return [Share(sum(one.part for one in run), sum(one.whole for one in run)) for run in runs]

@@ -1,135 +1,205 @@
-"""Reading back what `predict` wrote, as JSON Lines or as a table."""
+"""Reading back what was predicted: JSON Lines, a table, a data frame or `Prediction`s."""
 
 import json
 import math
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import TypeAdapter
 
 from absa_tf.bulk.spreadsheets import unguard_formula
 from absa_tf.data.options import ReadOptions
-from absa_tf.data.tables import Row, Table, open_table
+from absa_tf.data.rows import cell_text
+from absa_tf.data.tables import Table, open_table
 from absa_tf.data.terms import find_term
 from absa_tf.errors import InputError
-from absa_tf.inference.layout import ANSWER_KEYS, ASPECT_COLUMNS, SCORE_PREFIX, TABLE_COLUMNS
-from absa_tf.records import AspectPrediction
+from absa_tf.inference.frames import text_column
+from absa_tf.inference.layout import (
+    ANSWER_KEYS,
+    ASPECT_COLUMNS,
+    OPINION_COLUMNS,
+    SCORE_PREFIX,
+    TABLE_COLUMNS,
+    Record,
+    findings,
+    input_columns,
+)
+from absa_tf.records import Prediction, WordWeight
+from absa_tf.reporting.excerpts import Mark, marks
 
-_ASPECTS = TypeAdapter(list[AspectPrediction])
-_OPTIONAL = {"start": 0, "end": 0, "confidence": math.nan, "scores": {}}
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_MALFORMED = (
+    "an aspect needs a term, a polarity, and numbers for its offsets and scores, as `predict` "
+    "writes them"
+)
+_FAULTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+_WORDS = TypeAdapter(list[WordWeight])
+
+
+class Mention(NamedTuple):
+    """An opinion, or an aspect without one. `confidence` is None if the file has none."""
+
+    term: str
+    phrase: str
+    label: str
+    confidence: float | None
+    topic: str
+    marks: list[Mark]
 
 
 class Review(NamedTuple):
-    """One input row of `predict`. `is_repeat` marks its later parts in a table sorted since."""
+    """One input row of `predict`. A table that was sorted since gives it in several parts."""
 
     number: int
     text: str
-    aspects: list[AspectPrediction]
+    mentions: list[Mention]
     error: str | None
     columns: dict[str, Any]
-    is_repeat: bool = False
-
-    def cell(self, column: str) -> str:
-        """The value in a column, whatever the case of its name."""
-        wanted = column.strip().casefold()
-        alike = (v for name, v in self.columns.items() if name.strip().casefold() == wanted)
-        value = self.columns[column] if column in self.columns else next(alike, None)
-        return "" if value is None else str(value).strip()
+    labels: list[str]
+    has_topics: bool
 
 
-def read_reviews(
-    path: Path, encoding: str | None = None, is_again: bool = False
-) -> Iterator[Review]:
+def read_reviews(path: Path, encoding: str | None = None) -> Iterator[Review]:
     options = ReadOptions(encoding=encoding, aspect_column="", start_column="", end_column="")
-    with open_table(path, options, () if is_again else ["text"]) as table:
+    with open_table(path, options, ["text"]) as table:
         if "aspects" in table.header:
-            yield from _from_records(table)
-        elif {"aspect", "polarity"} <= set(table.header):
-            yield from _from_aspect_rows(table)
+            for number, row in enumerate(table, 1):
+                record = {k: v for k, v in row.values.items() if k != row.columns.text}
+                record["text"] = row.text
+                if row.problem:
+                    record |= {"aspects": [], "opinions": []}
+                    record["error"] = row.cell("error") or row.problem
+                yield _from_record(number, record, f"{table.name}:{row.line}")
         else:
-            raise InputError(
-                f"{table.name} holds no predictions; make them first with: "
-                "absa-tf predict RUN FILE --out predictions.jsonl"
-            )
+            yield from _from_rows(table.name, table.header, table.columns.text, _restored(table))
 
 
-def _from_records(table: Table) -> Iterator[Review]:
-    for number, row in enumerate(table, 1):
-        ours = (row.columns.text, *ANSWER_KEYS)
-        columns = {name: value for name, value in row.values.items() if name not in ours}
-        try:
-            found = [] if row.problem else _checked(row.text, row.values.get("aspects") or [])
-        except (TypeError, ValueError):
-            raise _not_an_aspect(table, row) from None
-        yield Review(number, row.text, found, row.cell("error") or row.problem, columns)
+def frame_reviews(frame: "DataFrame", text: Hashable | None = None) -> Iterator[Review]:
+    """From what `predict_frame` returned."""
+    text, header = str(text_column(frame, text)), list(map(str, frame.columns))
+    cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    rows = (dict(zip(header, row, strict=True)) for row in cells)
+    return _from_rows("the frame", header, text, enumerate(rows, 1))
 
 
-def _from_aspect_rows(table: Table) -> Iterator[Review]:
+def listed_reviews(predictions: Iterable[Prediction | Record]) -> Iterator[Review]:
+    for number, one in enumerate(predictions, 1):
+        record = one.to_dict() if isinstance(one, Prediction) else one
+        if not isinstance(record, Mapping) or "aspects" not in record:
+            raise InputError("a report is made from predictions: give it model.predict(texts)")
+        yield _from_record(number, record, f"prediction {number}")
+
+
+def _from_record(number: int, record: Record, place: str) -> Review:
+    theirs = input_columns(record)  # For a model that finds none, "opinions" may be the user's.
+    ours = ["text", *ANSWER_KEYS, *["opinions"] * ("opinions" not in theirs)]
+    opinions = record.get("opinions") if "opinions" in ours else None
+    columns = {name: value for name, value in record.items() if name not in ours}
+    try:
+        pairs = findings(record["aspects"] or [], opinions or [])
+        return _review(number, record["text"], pairs, cell_text(record, "error"), columns)
+    except _FAULTS:
+        raise InputError(f"{place}: {_MALFORMED}") from None
+
+
+def _restored(table: Table) -> Iterator[tuple[int, Record]]:
     def restored(value: Any) -> Any:
         is_guarded = isinstance(value, str) and table.format in ("csv", "tsv")
         return unguard_formula(value) if is_guarded else value
 
-    # A score column before ours is the user's own.
-    after = table.header[table.header.index("polarity") :]
-    scores = [name for name in after if name.startswith(SCORE_PREFIX)]
-    ours = {table.columns.text, *TABLE_COLUMNS, *scores}
-    seen: set[int] = set()
-    for identity, group in groupby(table, lambda row: hash((row.cell("row"), row.text))):
-        rows = list(group)
-        first, text = rows[0], restored(rows[0].text)
-        found = []
-        for row in rows:
-            if row.cell("aspect") and not row.problem:
-                try:
-                    fields = _aspect_fields(row, scores, text)
-                    found += _checked(text, [fields | {"term": restored(fields["term"])}])
-                except (TypeError, ValueError):
-                    raise _not_an_aspect(table, row) from None
-        is_repeat = identity in seen
-        seen.add(identity)
-        yield Review(
-            number=int(first.cell("row")) if first.cell("row").isdecimal() else first.line,
-            text=text,
-            aspects=found,
-            error=first.cell("error") or first.problem,
-            columns={restored(k): restored(v) for k, v in first.values.items() if k not in ours},
-            is_repeat=is_repeat,
+    for row in table:
+        cells = {restored(name): restored(value) for name, value in row.values.items()}
+        if row.problem:
+            cells |= {"aspect": None, "opinion": None, "error": row.cell("error") or row.problem}
+        yield row.line, cells
+
+
+def _from_rows(
+    name: str, header: list[str], text_name: str, rows: Iterable[tuple[int, Record]]
+) -> Iterator[Review]:
+    if not {"aspect", "polarity"} <= set(header):
+        raise InputError(
+            f"{name} holds no predictions; make them first with predict, "
+            "or both steps at once with: absa-tf analyze FILE --out report.html"
         )
+    # A column with one of these names before ours is the user's own.
+    added = [
+        column
+        for column in header[header.index("polarity") :]
+        if column.startswith(SCORE_PREFIX) or column in (*OPINION_COLUMNS, "topic", "presence")
+    ]
+    ours = {text_name, *TABLE_COLUMNS, *added}
+    for (number, _), group in groupby(rows, lambda row: (row[1].get("row"), row[1].get(text_name))):
+        lines, parts = zip(*group, strict=True)
+        first = parts[0]
+        text = "" if first.get(text_name) is None else str(first[text_name])
+        number = int(number) if str(number).isdecimal() else lines[0]
+        columns = {column: value for column, value in first.items() if column not in ours}
+        try:
+            pairs = [_pair(cells, added, text) for cells in parts]
+            review = _review(number, text, pairs, cell_text(first, "error"), columns)
+        except _FAULTS:
+            raise InputError(f"{name}:{lines[0]}: {_MALFORMED}") from None
+        yield review
 
 
-def _aspect_fields(row: Row, scores: list[str], text: str) -> dict[str, Any]:
-    fields: dict[str, Any] = {
-        field: row.cell(column) for column, field in ASPECT_COLUMNS.items() if row.cell(column)
-    }
-    fields["scores"] = {
-        name.removeprefix(SCORE_PREFIX): row.cell(name) for name in scores if row.cell(name)
-    }
-    if row.cell("words").endswith("]]"):  # Not when xlsx had to cut it.
-        fields["words"] = [
-            {"word": text[start:end], "start": start, "end": end, "weight": weight}
-            for start, end, weight in json.loads(row.cell("words"))
-        ]
-    return fields
+def _pair(cells: Record, added: list[str], text: str) -> tuple[Record, Record]:
+    """A table's row as the aspect and the opinion that it was written from."""
+
+    def fields(columns: Mapping[str, str]) -> Record:
+        filled = {field: cell_text(cells, column) for column, field in columns.items()}
+        return {field: cell for field, cell in filled.items() if cell}
+
+    topic = {"topic": cell_text(cells, "topic")} if "topic" in added else {}
+    aspect, opinion = {}, {}
+    if cell_text(cells, "aspect"):
+        aspect = fields(ASPECT_COLUMNS) | topic
+        aspect |= fields({"presence": "presence"}) if "presence" in added else {}
+        scores = (column for column in added if column.startswith(SCORE_PREFIX))
+        aspect["scores"] = fields({column: column.removeprefix(SCORE_PREFIX) for column in scores})
+        if cell_text(cells, "words").endswith("]]"):  # Not when xlsx had to cut it.
+            aspect["words"] = [
+                {"word": text[start:end], "start": start, "end": end, "weight": weight}
+                for start, end, weight in json.loads(cell_text(cells, "words"))
+            ]
+    if "opinion" in added and cell_text(cells, "opinion"):
+        opinion = fields(OPINION_COLUMNS) | topic
+    return aspect, opinion
 
 
-def _checked(text: str, listed: list[dict[str, Any]]) -> list[AspectPrediction]:
-    aspects = _ASPECTS.validate_python([_OPTIONAL | fields for fields in listed])
-    return [_located(text, aspect) for aspect in aspects]
+def _review(
+    number: int, text: str, pairs: list[tuple[Record, Record]], error: str, columns: Record
+) -> Review:
+    mentions = [_mention(text, aspect, opinion) for aspect, opinion in pairs if aspect or opinion]
+    labels = dict.fromkeys(label for aspect, _ in pairs for label in aspect.get("scores", ()))
+    labels |= dict.fromkeys(mention.label for mention in mentions)
+    has_topics = any("topic" in part for pair in pairs for part in pair)
+    return Review(number, text, mentions, error or None, columns, list(labels), has_topics)
 
 
-def _located(text: str, aspect: AspectPrediction) -> AspectPrediction:
-    if text[aspect.start : aspect.end].strip() == aspect.term.strip():
-        return aspect
-    # The text was edited in a spreadsheet, so the offsets would mark the wrong words.
-    start, end = find_term(text, aspect.term) or (0, 0)
-    return replace(aspect, start=start, end=end, words=None)
-
-
-def _not_an_aspect(table: Table, row: Row) -> InputError:
-    return InputError(
-        f"{table.name}:{row.line}: an aspect needs a term, a polarity, and numbers for its "
-        "offsets and scores, as `predict` writes them"
+def _mention(text: str, aspect: Record, opinion: Record) -> Mention:
+    verdict = opinion or aspect
+    term, phrase = aspect["term"] if aspect else "", opinion["text"] if opinion else ""
+    doubts = [one for one in (verdict.get("confidence"), aspect.get("presence")) if one is not None]
+    span, is_in_place = _located(text, term, aspect)
+    words = _WORDS.validate_python(aspect["words"]) if is_in_place and aspect.get("words") else []
+    return Mention(
+        term=term.strip(),
+        phrase=phrase.strip(),
+        label=verdict["polarity"].strip(),
+        confidence=min(filter(math.isfinite, map(float, doubts)), default=None),
+        topic=(verdict.get("topic") or "").strip(),
+        marks=marks(span, _located(text, phrase, opinion)[0], words),
     )
+
+
+def _located(text: str, words: str, fields: Record) -> tuple[tuple[int, int], bool]:
+    start, end = (int(float(fields.get(key, 0))) for key in ("start", "end"))
+    if start >= 0 and text[start:end].strip() == words.strip():
+        return (start, min(end, len(text))), True
+    # The text was edited in a spreadsheet, so the offsets would mark the wrong words.
+    return find_term(text, words) or (0, 0), False

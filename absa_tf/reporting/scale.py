@@ -1,16 +1,13 @@
 """What a model's labels mean to a reader: their order, their look, and what counts as praise."""
 
-import math
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import cycle
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from absa_tf.data.labels import normalize_label
 
-Split: TypeAlias = Counter[str]
-"""Mentions for each label."""
+COMPLAINTS = "complaints"
+UNSURE = "unsure"
 
 _SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
 _STRENGTHS = {"slightly": 1, "somewhat": 1, "": 2, "strongly": 3, "very": 3}
@@ -22,8 +19,6 @@ _LOOKS = {
     -2: ("worst", "▼▼"),
 }
 _OTHER_LOOKS = [(f"other{index}", symbol) for index, symbol in enumerate("■◆✚★○◇")]
-_ENOUGH_MENTIONS = 5
-_CAUTION = 10
 
 
 class Label(NamedTuple):
@@ -33,33 +28,15 @@ class Label(NamedTuple):
     tone: int | None
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """A top list: the aspects where the `favoured` labels most outweigh the `opposed`."""
+class Side(NamedTuple):
+    """Labels that a report counts together, as "negative" and "very negative" are complaints."""
 
+    name: str
     title: str
-    verdict: str
-    look: Label
-    favoured: tuple[str, ...]
-    opposed: tuple[str, ...]
-    opposed_weight: float = 1.0
-
-    def count(self, split: Split) -> int:
-        return sum(split[name] for name in self.favoured)
-
-    def top(self, splits: Mapping[str, Split], count: int) -> list[str]:
-        """Order by margin over the root of the mentions, so that 80 of 100 beats 2 of 2."""
-        most = max((split.total() for split in splits.values()), default=0)
-        enough = min(_ENOUGH_MENTIONS, most / 3)
-        strengths = {
-            name: self._margin(split) / math.sqrt(split.total() + _CAUTION)
-            for name, split in splits.items()
-            if split.total() >= enough and self._margin(split) > 0
-        }
-        return sorted(strengths, key=lambda name: (-strengths[name], name))[:count]
-
-    def _margin(self, split: Split) -> float:
-        return self.count(split) - self.opposed_weight * sum(split[name] for name in self.opposed)
+    style: str
+    symbol: str
+    labels: tuple[str, ...]
+    is_ranked: bool = True
 
 
 def describe_labels(names: Iterable[str]) -> list[Label]:
@@ -68,7 +45,7 @@ def describe_labels(names: Iterable[str]) -> list[Label]:
     known = {name: tone for name, tone in tones.items() if tone is not None}
     labels = []
     for name, tone in sorted(known.items(), key=lambda item: -item[1]):
-        sign = (tone > 0) - (tone < 0)
+        sign = _sign(tone)
         has_milder = any(0 < other * sign < abs(tone) for other in known.values())
         labels.append(Label(name, *_LOOKS[sign * (1 + has_milder)], tone))
     others = zip((name for name in tones if name not in known), cycle(_OTHER_LOOKS))
@@ -82,23 +59,29 @@ def _tone(name: str) -> int | None:
     return None
 
 
-def rankings(labels: list[Label]) -> list[Ranking]:
-    """Praise and criticism, or one list for each label when the labels are not sentiments."""
-    good = tuple(label.name for label in labels if (label.tone or 0) > 0)
-    bad = tuple(label.name for label in labels if (label.tone or 0) < 0)
-    if good or bad or all(label.tone == 0 for label in labels):
-        return [
-            Ranking("Most praised", "positive", Label("", *_LOOKS[1], 1), good, bad),
-            Ranking("Most criticised", "negative", Label("", *_LOOKS[-1], -1), bad, good),
-        ]
-    return [
-        Ranking(
-            f"Most often “{label.name}”",
-            label.name,
-            label,
-            favoured=(label.name,),
-            opposed=tuple(other.name for other in labels if other != label),
-            opposed_weight=1 / max(len(labels) - 1, 1),
-        )
-        for label in labels[: len(_OTHER_LOOKS)]
+def describe_sides(labels: list[Label], ranks_neutral: bool = False) -> list[Side]:
+    """Complaints and praise, a side for each label that is no sentiment, neutral and unsure."""
+
+    def signed(sign: int) -> tuple[str, ...]:
+        toned = (label for label in labels if label.tone is not None)
+        return tuple(label.name for label in toned if _sign(label.tone or 0) == sign)
+
+    others = [
+        Side(f"“{name}”", f"Most often “{name}”", style, symbol, (name,))
+        for name, style, symbol, tone in labels
+        if tone is None
     ]
+    sentiments = [
+        Side(COMPLAINTS, "Most criticised", *_LOOKS[-1], signed(-1)),
+        Side("praise", "Most praised", *_LOOKS[1], signed(1)),
+    ]
+    return [
+        *(sentiments if signed(-1) or signed(1) or not others else []),
+        *others,
+        Side("neutral", "Most often neutral", *_LOOKS[0], signed(0), ranks_neutral),
+        Side(UNSURE, "", "unsure", "?", (), is_ranked=False),
+    ]
+
+
+def _sign(tone: int) -> int:
+    return (tone > 0) - (tone < 0)

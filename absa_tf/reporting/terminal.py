@@ -36,7 +36,8 @@ def describe(prediction: Prediction, labels: Sequence[str], *, colour: bool = Tr
         return f"  {painted(words, found)}: {found.polarity}, {found.confidence:.0%}{topic}"
 
     for at, aspect in enumerate(prediction.aspects):
-        heaviest = sorted(evidence(aspect), key=lambda word: -word.weight)[:_EVIDENCE_WORDS]
+        weighty = evidence(aspect.start, aspect.end, aspect.words or ())
+        heaviest = sorted(weighty, key=lambda word: -word.weight)[:_EVIDENCE_WORDS]
         words = ", ".join(text[word.start : word.end] for word in heaviest)
         lines.append(line(aspect) + (f" (evidence: {words})" if words else ""))
         lines += ["  " + line(one, '"') for one in prediction.opinions if one.aspect == at]

@@ -158,7 +158,7 @@ def test_report_reads_a_table_as_it_reads_json_lines(run, tmp_path, extension):
 
     reviews = read_back(f"out{extension}")
     assert reviews == read_back("out.jsonl")
-    assert reviews[3].aspects[0].words[0] == absa_tf.WordWeight("bad", 2, 5, 1.0)
+    assert reviews[3].mentions[0].marks == [(2, 5, "w3"), (6, 13, "aspect")]
 
 
 def test_a_server_gets_several_requests_at_once(model, tmp_path, monkeypatch, capsys):

@@ -1,95 +1,250 @@
+import random
+
 import pytest
+from playwright.sync_api import expect
 
 from absa_tf.records import AspectPrediction, WordWeight
-from absa_tf.reporting import write_evaluation_page
+from absa_tf.reporting import ReportOptions, write_evaluation_page
+from absa_tf.reporting.report_page import MAX_GROUPS, write_report_page
+from absa_tf.reporting.reviews import listed_reviews
+from absa_tf.reporting.tallies import tally
 
-MARKUP = '</template></script>"><img src=x onerror=window.ran=1>'
+MARKUP = '</template></script>"><img src=x onerror=window.ran=1>&side=#%'
 FIVE = ["very negative", "negative", "neutral", "positive", "very positive"]
 OVERFLOWS = "element => element.scrollWidth > element.clientWidth"
+SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, summary, label, [type=search]")]
+  .filter(one => one.checkVisibility())
+  .map(one => [one, getComputedStyle(one, one.matches(".more") ? "::after" : null)])
+  .filter(([, style]) => !(parseFloat(style.height) >= 44 && parseFloat(style.width) >= 44))
+  .map(([one]) => one.outerHTML)"""
 
 
 @pytest.fixture
 def report_page(review, make_report):
+    quay, hill = {"shop": "Quay", "date": "2024-01-05"}, {"shop": "Hill", "date": "2024-11-05"}
     records = [
-        *[review("pizza", "positive", "😀😀 ", explain=True, shop="Quay", date="2024-01-05")] * 9,
-        *[review("Pizzas", "negative", shop="Hill", date="2024-11-05")] * 2,
-        *[review("service", "neutral")] * 6,
-        *[review("service", "negative", after=" and on" * 60 + " the end")] * 4,
-        *[review(f"dish {number}", "neutral") for number in range(20)],
+        *[review("pizza", "positive", "is hot", before="😀😀 ", explain=True, **quay)] * 12,
+        *[review("Pizzas", "negative", "went cold", **hill)] * 2,
+        *[review("service", "neutral", **quay)] * 6,
+        *[review("service", "negative", "was slow", after=" and on" * 60 + " the end", **hill)] * 9,
+        review("service", "negative", "was rude", after=".\nNever again.", **hill),
+        *[review(f"dish {number}", "neutral", shop=f"Stall {number}") for number in range(30)],
     ]
     return make_report(records, "--by", "shop")
 
 
-def test_the_first_screen_answers_the_question(visit, report_page):
+def follow(page, selector):
+    """Click a link, and wait for the view that it opens."""
+    before = page.evaluate_handle("document.querySelector('#sides').firstChild")
+    page.locator(selector).first.click()
+    page.wait_for_function("old => document.querySelector('#sides').firstChild !== old", arg=before)
+
+
+def words(page, selector):
+    return page.locator(selector).first.inner_text().split()
+
+
+def test_the_overview_answers_what_why_where_and_when(visit, report_page):
     page = visit(report_page)
-    lead = page.inner_text(".lead")
-    assert "Most praised: pizza." in lead and "Most criticised: service." in lead
-    assert page.inner_text("#aspects tbody tr").split() == ["pizza", "11", "82%", "0%", "18%"]
-    assert page.locator("#over-time .timeline > span").count() == 11
-    quay = page.locator(".breakdown tr", has_text="Quay").inner_text()
-    assert quay.split() == ["Quay", "▲", "pizza", "9", "100%", "0%", "0%"]
+    assert page.inner_text(".lead").splitlines() == [
+        "Most criticised: service and pizza.",
+        "Most praised: pizza.",
+        "Worse since 2024-11: complaints.",
+    ]
+    assert words(page, ".ranking tbody tr") == ["service", "10", "17%", "10"]
+    assert page.locator(".ranking.bad .bar.few").count() == 1
+    assert page.locator(".why .phrase a").all_inner_texts()[:2] == ["was slow 9", "was rude 1"]
+    assert page.locator(".why .quotes .opinion").all_inner_texts()[:2] == ["was slow", "was rude"]
+    hill = " ".join(words(page, ".breakdown tbody tr"))
+    assert hill == "Hill service 10 pizza 2 12 100% (12) 0% (0)"
+    assert page.locator("#over-time .timeline > div").count() == 11
+    assert "rose to 100% (12 of 12 reviews) from 2024-11" in page.inner_text("#over-time .changes")
 
 
-def test_clicking_an_aspect_shows_its_reviews(visit, report_page):
+def test_a_figure_opens_the_reviews_behind_it(visit, report_page):
     page = visit(report_page)
-    page.click("#aspects button:text-is('pizza')")
-    assert page.locator(".quotes mark:visible").all_inner_texts() == ["pizza"] * 9
-    assert page.text_content(".quotes .w3") == "😀😀" and page.is_visible(".shading")
-    page.click("dialog nav button:has-text('negative')")
-    assert page.locator(".quotes p:visible").all_text_contents() == ["The Pizzas again."] * 2
-    page.click("[aria-label=Close]")
+    follow(page, ".ranking.good tbody a")
+    tab = " ".join(words(page, "[aria-current=true]"))
+    assert tab == "▲ Praise 12 reviews 20% of 60 · 12 mentions"
+    marked = [page.text_content(f"#quotes li {part}") for part in (".w3", "mark", ".opinion")]
+    assert marked == ["😀😀", "pizza", "is hot"] and page.is_visible("#quotes .shading")
+    assert words(page, "[data-field=term] tbody") == ["pizza", "0", "12", "12", "Pizzas", "2", "0", "2"]
+    assert words(page, "[data-field=group1] tbody tr") == ["Quay", "0", "67%", "(12)", "18"]
 
-    page.click(".ranking:has-text('criticised') .aspect")
-    assert "negative" in page.inner_text("[aria-pressed=true]") and page.is_hidden(".shading")
-    first = page.locator(".quotes p:visible").first
-    assert first.locator("span").is_hidden()
+    follow(page, "#sides a.bad")
+    assert page.locator("#quotes li p").all_inner_texts() == ["The Pizzas went cold again."] * 2
+    assert page.is_hidden("#quotes .shading")
+
+
+def test_a_group_opens_its_trend_phrases_and_reviews(visit, report_page):
+    page = visit(report_page)
+    follow(page, ".breakdown a:has-text('Hill')")
+    assert page.locator("#lists .timeline b").all_inner_texts() == ["100"]
+    assert page.inner_text("#quoted").startswith("12 of 12 reviews")
+    follow(page, "#phrases a:has-text('slow')")
+    first = page.locator("#quotes li p").first
+    assert page.locator("#quotes li").count() == 9 and "the end" not in first.inner_text()
     first.locator(".more").click()
     assert first.inner_text().endswith("the end")
+    follow(page, "#filters a:has-text('slow')")
+    follow(page, "#phrases a:has-text('rude')")
+    assert page.inner_text("#quotes li p") == "The service was rude.\nNever again."
+    assert page.inner_text("#quoted").startswith("1 of 1 review,")
 
 
-def test_search_sort_and_download(visit, report_page):
+def test_back_forward_and_reload_keep_their_place(visit, report_page):
     page = visit(report_page)
+    page.locator(".breakdown a").last.evaluate("link => link.closest('table').scrollIntoView()")
+    place = page.evaluate("scrollY")
+    follow(page, ".breakdown tbody a")
+    follow(page, "#phrases a")
+    page.go_back()
+    expect(page.locator("#explorer h1")).to_have_text("Hill")
+    page.go_back()
+    expect(page.locator("#overview")).to_be_visible()
+    assert page.is_hidden("#explorer") and page.evaluate("scrollY") == place > 0
+    page.go_forward()
+    page.reload()
+    expect(page.locator("#explorer h1")).to_have_text("Hill")
+    page.click("text=← Overview")
+    expect(page.locator("#overview")).to_be_visible()
+
+
+def test_an_address_from_another_report_does_no_harm(visit, report_page):
+    page = visit(report_page, address="#aspect=gone&side=none&constructor=1")
+    assert page.inner_text("#quoted").startswith("0 of 0 reviews")
+
+
+def test_paper_has_every_group_the_trend_and_reviews_in_light_colours(visit, report_page):
+    page = visit(report_page, color_scheme="dark")
+    ink = "getComputedStyle(document.body).color"
+    shown = (
+        "selector => [...document.querySelectorAll(selector)].filter(one => one.checkVisibility())"
+    )
+    page.evaluate(f"""() => {{
+      const count = selector => ({shown})(selector).length;
+      matchMedia("print").onchange = ({{ matches }}) => matches && (window.printed =
+        [{ink}, ...[".breakdown tbody tr", "#over-time tbody tr", ".quotes li"].map(count)]);
+    }}""")
+    assert page.evaluate(ink) == "rgb(230, 234, 240)"
+    assert page.locator(".breakdown tbody tr:visible").count() == 25
+    page.pdf()
+    assert page.evaluate("printed") == ["rgb(27, 36, 48)", 32, 2, 4]
+    assert page.is_hidden("#over-time table")
+
+    follow(page, ".ranking tbody a")
+    page.pdf()
+    assert page.evaluate("printed")[1:] == [0, 0, 10]
+
+
+def test_search_finds_plurals_accents_and_rare_aspects_or_says_so(visit, review, make_report):
+    records = [review(f"dish {number}", "positive") for number in range(1100)] * 2
+    records += [review(term, "negative") for term in ("battery", "Café", "knives")]
+    page = visit(make_report(records))
     names = page.locator("#aspects tbody th:visible")
-    assert names.count() == 15
-    page.click(".show-all")
-    assert names.count() == 22
-    page.click("#aspects thead button:has-text('negative')")
+    for query, name in {"BATTERIES": "battery", "cafe": "Café", "knife": "knives"}.items():
+        page.fill("#aspects [type=search]", query)
+        assert names.all_inner_texts() == [name]
+    follow(page, "#aspects tbody a")
+    assert page.inner_text("#quotes li mark") == "knives"
+    page.go_back()
+    page.fill("#aspects [type=search]", "wine")
+    assert page.inner_text("#aspects [role=status]") == "Nothing matches “wine”."
+
+
+def test_lists_unfold_sort_ungroup_and_download(visit, report_page):
+    page = visit(report_page)
+    names = page.locator("#aspects tbody th a:visible")
+    assert words(page, "#aspects tbody tr") == ["pizza", "with", "Pizzas", "2", "12", "14"]
+    assert names.count() == 10
+    page.click("#aspects .unfold")
+    assert names.count() == 32
+    page.click("#aspects thead button:has-text('Complaints')")
     assert names.all_inner_texts()[:2] == ["service", "pizza"]
-    page.fill("input", "PIZZAS")
-    assert names.all_inner_texts() == ["pizza"]
+    page.uncheck("#grouping")
+    assert names.all_inner_texts()[:3] == ["pizza", "service", "Pizzas"]
     with page.expect_download() as download:
         page.click("text=Download CSV")
-    assert "1,pizza,11,9,0,2," in download.value.path().read_text()
+    assert "pizza,14,12,0,2," in download.value.path().read_text()
 
 
-@pytest.mark.parametrize("labels", [FIVE[1::2], FIVE, ["bug", "wish", "question"]])
-def test_a_phone_needs_no_sideways_scrolling_or_colour(visit, review, make_report, labels):
+def test_a_large_report_samples_quotes_but_counts_and_reaches_everything(visit, review, tmp_path):
+    luck = random.Random(0)
     records = [
-        review("w" * 80, label, shop="s" * 80, date=f"202{number}-01-01")
-        for number, label in enumerate(labels)
+        review("wine", "negative", after=f" {luck.randbytes(300).hex()}", shop=number % 320)
+        for number in range(1500)
+    ]
+    options, path = ReportOptions(by=["shop"]), tmp_path / "page.html"
+    reviews = listed_reviews([*records, review("cork", "positive", shop="last")])
+    write_report_page(path, tally(reviews, options, {}), options, max_bytes=700_000)
+    assert 550_000 < path.stat().st_size <= 700_000
+
+    page = visit(path)
+    assert page.is_visible("#sampled")
+    assert page.locator(".breakdown tbody tr").count() == MAX_GROUPS
+    follow(page, "text=search all 321")
+    assert "20 of 1,500 reviews" in page.inner_text("#quoted")
+    assert "holds a random" in page.inner_text("#quoted")
+    page.fill("[data-field=group1] input", "last")
+    follow(page, "[data-field=group1] tbody td a")
+    assert page.inner_text("#quotes li mark") == "cork"
+
+
+@pytest.mark.parametrize("labels", [FIVE, ["bug", "wish", "question"]])
+def test_a_phone_needs_no_sideways_scrolling_and_has_room_to_tap(
+    visit, review, make_report, labels
+):
+    records = [
+        review("w" * 80, label, "o" * 80, after=" and on" * 40, shop="s" * 80, date=f"202{n}-01-01")
+        for n, label in enumerate(labels)
     ]
     page = visit(make_report(records, "--by", "shop"), width=360)
-    assert not any(box.evaluate(OVERFLOWS) for box in page.locator("html, .scroll").all())
-    patterns = page.eval_on_selector_all(
-        ".overall .bar i", "parts => parts.map(part => getComputedStyle(part).backgroundImage)"
-    )
-    assert len(set(patterns)) == len(labels)
-    page.click("#aspects .aspect")
-    assert not page.locator("dialog").evaluate(OVERFLOWS)
+    for _ in ("the overview", "a subject"):
+        for summary in page.locator("summary:visible").all():
+            summary.click()
+        assert not page.locator("html").evaluate(OVERFLOWS)
+        assert page.evaluate(SMALL_TARGETS) == []
+        follow(page, ".ranking tbody a:visible, #sides a:not([aria-current=true])")
+
+
+def test_long_names_stay_apart_and_right_to_left_text_keeps_its_caption(visit, review, make_report):
+    long = "Wireless headphones " * 4
+    records = [review("wine", "negative", shop=long + colour) for colour in ("black", "white")]
+    records += [review("الخدمة", "negative", before="كانت ", shop="دبي", date="2024-01-05")]
+    page = visit(make_report(records, "--by", "shop"))
+    names = page.locator(".breakdown tbody th > a").all_inner_texts()
+    assert sorted(names) == [f"{long}black", f"{long}white", "دبي"]
+    follow(page, ".breakdown a:has-text('دبي')")
+    assert page.locator("#quotes li p").evaluate("text => text.matches(':dir(rtl)')")
+    lefts = [part.bounding_box()["x"] for part in page.locator("#quotes li small bdi").all()]
+    assert len(lefts) == 4 and lefts == sorted(lefts)
 
 
 def test_markup_is_shown_and_never_run(visit, review, make_report):
-    record = review(MARKUP, MARKUP, f"{MARKUP} ", f" {MARKUP}", explain=True, **{MARKUP: MARKUP})
-    page = visit(make_report([record], "--by", MARKUP, "--title", MARKUP))
-    page.click("#aspects .aspect")
-    assert page.text_content(".quotes p") == record["text"]
-    assert page.title() == page.inner_text("dialog h2") == MARKUP
+    around = {"before": f"{MARKUP} ", "after": "", "explain": True, MARKUP: MARKUP}
+    record = review(MARKUP, MARKUP, MARKUP, topic=MARKUP, **around)
+    failed = {"text": "", "aspects": [], "error": MARKUP}
+    page = visit(make_report([record, failed], "--by", MARKUP, "--title", MARKUP))
+    assert page.title() == page.inner_text("#errors bdi") == MARKUP
+    assert page.text_content(".why .quotes p") == record["text"]
+    follow(page, ".ranking tbody a")
+    assert page.inner_text("#explorer h1") == MARKUP
+    assert page.text_content("#quotes li p") == record["text"]
     assert page.locator("img").count() == 0 and page.evaluate("window.ran") is None
 
 
-def test_a_report_without_aspects_says_so(visit, make_report):
+def test_a_report_with_nothing_to_rank_says_why(visit, review, make_report):
     page = visit(make_report([{"text": "Hello.", "aspects": [], "error": None}]))
     assert "No aspects were found" in page.inner_text(".lead")
+    assert words(page, ".stat") == ["1", "review"]
+
+    page = visit(make_report([review("wine", "neutral", shop="A")], "--by", "shop"))
+    assert "No aspect is clearly" in page.inner_text(".lead")
+
+    failed = [{"text": "", "aspects": [], "error": f"line {n}: no text", "shop": n} for n in (2, 3)]
+    page = visit(make_report(failed, "--by", "shop"))
+    assert "every row has an error" in page.inner_text(".lead")
+    assert " ".join(words(page, "#errors")) == "2 rows with an error no text 2 rows: 1, 2"
 
 
 @pytest.mark.parametrize(("epochs", "plots"), [(0, 1), (3, 3)])
@@ -101,11 +256,15 @@ def test_the_evaluation_page(visit, tmp_path, epochs, plots):
         "count": 4,
         "labels": ["negative", "positive"],
         "per_class": {"negative": scores | {"support": 4}, "positive": scores | {"support": 0}},
-        "confusion": [[3, 1], [0, 0]],
+        "confusion": [[3, 1], [2, 0]],
         "ece": 0.15,
         "reliability": [{"confidence": 0.9, "accuracy": 0.75, "count": 4}],
         "disagreeing": None,
         "extraction": scores,
+        "robustness": {
+            "negation": {"count": 8, "failure_rate": 0.25},
+            "added_clause": {"count": 0, "failure_rate": None},
+        },
     }
     history = [
         {"epoch": epoch, "loss": 1 / epoch, "dev_accuracy": 0.7, "dev_macro_f1": 0.6}
@@ -121,6 +280,8 @@ def test_the_evaluation_page(visit, tmp_path, epochs, plots):
     drawn = page.eval_on_selector_all("img", "images => images.map(one => one.naturalWidth > 0)")
     assert drawn == [True] * plots
     assert "Finding aspects" in page.inner_text("#scores")
+    assert words(page, "#robustness tbody tr")[-2:] == ["8", "25.0%"]
+    assert page.inner_text("#mistakes .note").startswith("1 of 3 mistakes")
     shown = [page.text_content(f".quotes {part}") for part in ("p", "mark", ".w3")]
     assert shown == [mistakes[0][0], "wine", "Fine"]
     assert not page.locator("html").evaluate(OVERFLOWS)

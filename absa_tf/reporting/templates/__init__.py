@@ -3,8 +3,6 @@
 import base64
 import functools
 import hashlib
-from collections import Counter
-from collections.abc import Callable
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -13,6 +11,8 @@ import jinja2
 from markupsafe import Markup
 
 from absa_tf.data.files import staged
+
+FEW_REVIEWS = 10
 
 
 def render(name: str, **context: Any) -> bytes:
@@ -24,12 +24,24 @@ def write(path: Path, name: str, **context: Any) -> None:
         draft.write_bytes(render(name, **context))
 
 
-def macro(name: str) -> Callable[..., Markup]:
-    return getattr(_environment().get_template("parts.html").module, name)
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _percent(part: float, whole: float = 1, digits: int = 0) -> str:
-    return f"{part / whole:.{digits}%}" if whole else "–"
+def _percent(part: float, whole: float = 1, digits: int | None = None) -> str:
+    """With a decimal under 10%, unless `digits` says otherwise."""
+    if not whole:
+        return "–"
+    return f"{part / whole:.{int(0 < part / whole < 0.0995) if digits is None else digits}%}"
+
+
+def _script(*names: str) -> Markup:
+    parts = ((resources.files(__name__) / name).read_text(encoding="utf-8") for name in names)
+    return Markup("\n".join(['"use strict";', *parts]))
+
+
+def _sha256(script: str) -> str:
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 
 @functools.cache
@@ -41,12 +53,8 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    script = (resources.files(__name__) / "page.js").read_text(encoding="utf-8")
-    environment.globals["script"] = Markup(script)
-    digest = hashlib.sha256(script.encode()).digest()
-    environment.globals["script_hash"] = base64.b64encode(digest).decode()
-    environment.filters["number"] = "{:,}".format
-    environment.filters["percent"] = _percent
-    environment.filters["total"] = Counter.total
-    environment.filters["short"] = lambda text: text if len(text) <= 60 else f"{text[:59]}…"
+    environment.globals.update(script=_script, few=FEW_REVIEWS)
+    environment.filters.update(
+        number="{:,}".format, counted=counted, percent=_percent, sha256=_sha256
+    )
     return environment

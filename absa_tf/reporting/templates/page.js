@@ -1,71 +1,58 @@
-"use strict";
-const FIRST_ROWS = 15;
-const dialog = document.querySelector("dialog");
-const aspects = document.querySelector("#aspects");
-let showsAll = false;
+// What both pages do: fold long lists, sort tables, open cut quotes, and print everything.
 
-function openAspect(button) {
-  const template = document.getElementById(`aspect-${button.dataset.aspect}`);
-  dialog.lastElementChild.replaceChildren(template.content.cloneNode(true));
-  // Start on the reviews that earned the aspect its place: the complaints, from "Most criticised".
-  const prefer = button.closest("[data-prefer]")?.dataset.prefer;
-  const tabs = [...dialog.querySelectorAll("[data-tab]")];
-  tabs.sort((a, b) => b.dataset.count - a.dataset.count);
-  showTab(tabs.find((tab) => prefer && tab.querySelector(`.${prefer}`)) ?? tabs[0]);
-  dialog.showModal();
-  dialog.scrollTop = 0;
+const find = (selector, root = document) => root.querySelector(selector);
+const findAll = (selector, root = document) => [...root.querySelectorAll(selector)];
+const number = (value) => value.toLocaleString("en");
+
+/** A string child becomes a text node, so a user's words are never parsed as markup. */
+function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children.flat().filter(Boolean));
+  return made;
 }
 
-function showTab(chosen) {
-  const sections = dialog.querySelectorAll("section");
-  for (const tab of dialog.querySelectorAll("[data-tab]")) {
-    tab.setAttribute("aria-pressed", tab === chosen);
-    sections[tab.dataset.tab].hidden = tab !== chosen;
-  }
+/** On a screen, hide the rows past `data-fold` behind a button. Paper shows them all. */
+function fold(list) {
+  const rows = [...list.children];
+  const limit = Number(list.dataset.fold);
+  rows.forEach((row, at) => row.classList.toggle("folded", at >= limit));
+  const box = list.closest("table") ?? list;
+  if (box.nextElementSibling?.matches(".unfold")) box.nextElementSibling.remove();
+  if (rows.length <= limit) return;
+  const button = element("button", { class: "unfold" }, `Show ${number(rows.length - limit)} more`);
+  button.onclick = () => {
+    list.dataset.fold = rows.length;
+    fold(list);
+  };
+  box.after(button);
 }
 
 function sortRows(heading) {
-  const table = heading.closest("table");
   const sign = heading.ariaSort === "descending" ? 1 : -1;
   for (const other of heading.parentElement.cells) other.ariaSort = null;
   heading.ariaSort = sign < 0 ? "descending" : "ascending";
-  const value = (row) => Number(row.cells[heading.cellIndex].textContent.replace(/\D/g, ""));
-  const body = table.tBodies[0];
+  const value = (row) => Number(row.cells[heading.cellIndex].dataset.value);
+  const body = heading.closest("table").tBodies[0];
   body.append(...[...body.rows].sort((a, b) => sign * (value(a) - value(b))));
-  filterAspects();
-}
-
-function filterAspects() {
-  const wanted = aspects.querySelector("input").value.trim().toLowerCase();
-  let matches = 0;
-  for (const row of aspects.querySelector("tbody").rows) {
-    const isMatch = row.dataset.terms.includes(wanted);
-    matches += isMatch;
-    row.hidden = !isMatch || (!showsAll && matches > FIRST_ROWS);
-  }
-  const button = aspects.querySelector(".show-all");
-  button.hidden = matches <= FIRST_ROWS;
-  button.textContent = showsAll ? "Show fewer" : `Show all ${matches}`;
+  if (body.dataset.fold) fold(body);
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target === dialog) dialog.close();
   const button = target.closest("button");
-  if (!button) return;
-  if ("aspect" in button.dataset) openAspect(button);
-  if ("tab" in button.dataset) showTab(button);
-  if ("sort" in button.dataset) sortRows(button.parentElement);
-  if (button.matches(".more")) {
+  if (button?.matches("[data-sort]")) sortRows(button.parentElement);
+  if (button?.matches("[data-jump]")) find(button.dataset.jump).scrollIntoView();
+  if (button?.matches(".more")) {
     button.nextElementSibling.hidden = false;
     button.remove();
   }
-  if (button.matches(".show-all")) {
-    showsAll = !showsAll;
-    filterAspects();
-  }
 });
 
-if (aspects) {
-  aspects.querySelector("input").addEventListener("input", filterAspects);
-  filterAspects();
-}
+addEventListener("beforeprint", () => {
+  const closed = findAll("details:not([open])");
+  const setOpen = (isOpen) => closed.forEach((details) => (details.open = isOpen));
+  setOpen(true);
+  addEventListener("afterprint", () => setOpen(false), { once: true });
+});
+
+findAll("[data-fold]").forEach(fold);

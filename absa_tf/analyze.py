@@ -1,0 +1,80 @@
+"""`absa-tf analyze`: from a file of reviews to a report, in one step."""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from absa_tf.bulk.job import OUTPUT_EXTENSIONS
+from absa_tf.bulk.journal import read_records
+from absa_tf.bulk.stream import tasks_from_table
+from absa_tf.cli import command
+from absa_tf.cli.predicting import add_job_arguments, check_job_arguments, log_notes, open_job
+from absa_tf.cli.reading import read_options
+from absa_tf.cli.reporting import add_report_arguments, report_options
+from absa_tf.data.tables import open_table
+from absa_tf.data.topics import read_topics
+from absa_tf.errors import InputError
+from absa_tf.reporting.reports import Report
+from absa_tf.reporting.reviews import listed_reviews
+from absa_tf.runs.run_folder import check_run
+from absa_tf.runs.writing import check_output
+
+DEFAULT_MODEL = "reviews-small"
+
+logger = logging.getLogger("absa_tf.analyze")
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="absa-tf analyze",
+        usage="%(prog)s FILE --out FILE.html [--topics TOPICS] [--by COLUMN] [options]",
+        description="Find what reviews complain about and praise, and write one HTML page.",
+    )
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="the reviews, or - for standard input")
+    add("--model", type=Path, metavar="RUN", help=f"a name or a folder (default: {DEFAULT_MODEL})")
+    add("--predictions", type=Path, metavar="FILE", help="also keep them, for another `report`")
+    add_report_arguments(parser)
+    add_job_arguments(parser)
+    args = parser.parse_args(argv)
+    check_job_arguments(parser, args)
+    if args.server and args.model:
+        parser.error("give one model: --model or --server")
+    args.run = None if args.server else args.model or Path(DEFAULT_MODEL)
+    return args
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> None:
+    args = _parse(argv)
+    if args.run:
+        check_run(args.run)
+    reads = (args.file, args.topics)
+    report = Report(args.out, report_options(args), *reads)
+    if args.predictions:
+        check_output(args.predictions, OUTPUT_EXTENSIONS, args.synonyms, *reads)
+        if args.predictions.resolve() in map(Path.resolve, report.files):
+            raise InputError(f"the report also writes {args.predictions}; rename --predictions")
+    topics = None if args.topics is None else read_topics(args.topics)
+    with ExitStack() as stack:
+        table = stack.enter_context(open_table(args.file, read_options(args)))
+        if table.format not in ("jsonl", "json"):  # There, a later row may bring the column.
+            report.options.check_columns([one for one in table.header if one != table.columns.text])
+        job = open_job(args, topics, stack)
+        tasks = tasks_from_table(table, job.analyzer)
+        with job.answering(tasks, args.out, restart=args.restart) as (journal, counts):
+            log_notes(table)
+            logger.info(counts)
+            report.write(listed_reviews(read_records(journal)))
+            if args.predictions:
+                job.save(journal, args.predictions)
+            else:
+                journal.unlink()
+    print(args.out)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
