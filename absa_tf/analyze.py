@@ -68,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         with job.answering(tasks, args.out, restart=args.restart) as (journal, counts):
             log_notes(table)
             logger.info(counts)
-            report.write(listed_reviews(read_records(journal)))
+            report.write(listed_reviews(read_records(journal)), topics or ())
             if args.predictions:
                 job.save(journal, args.predictions)
             else:

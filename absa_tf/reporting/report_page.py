@@ -3,6 +3,7 @@
 import base64
 import io
 import math
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,7 +56,11 @@ class Breakdown(NamedTuple):
 
 
 def write_report_page(
-    path: Path, tallies: Tallies, options: ReportOptions, max_bytes: int = MAX_PAGE_BYTES
+    path: Path,
+    tallies: Tallies,
+    options: ReportOptions,
+    topics: Iterable[str] = (),
+    max_bytes: int = MAX_PAGE_BYTES,
 ) -> None:
     table = io.BytesIO()
     write_delimited(table, islice(aspect_rows(tallies), MAX_DOWNLOAD_ROWS + 1))
@@ -66,6 +71,7 @@ def write_report_page(
         "tallies": tallies,
         "errors": common_errors(tallies.failed),
         "rankings": [_ranking(tallies, side) for side in tallies.ranked_sides],
+        "absent": [name for name in topics if (name,) not in tallies.count("topic")],
         "changes": changes,
         "breakdowns": [_breakdown(tallies, field, changes) for field in tallies.groups],
         "trends": {side.name: trends(tallies, side.name)[()] for side in tallies.ranked_sides},

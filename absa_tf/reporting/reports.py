@@ -44,12 +44,13 @@ class Report:
             raise InputError(f"--csv and --tables would both write {tables[0]}; rename one")
         self.synonyms = read_synonyms(Path(options.synonyms)) if options.synonyms else {}
 
-    def write(self, reviews: Iterable[Review]) -> None:
+    def write(self, reviews: Iterable[Review], topics: Iterable[str] = ()) -> None:
+        """`topics` are those that were asked for, so that the page can name any that is absent."""
         options = self.options
         tallies = tally(
             tqdm(reviews, "counting", unit=" reviews", disable=None), options, self.synonyms
         )
-        write_report_page(self.out, tallies, options)
+        write_report_page(self.out, tallies, options, topics)
         if options.csv:
             write_table(Path(options.csv), partial(aspect_rows, tallies))
         if options.tables:

@@ -114,7 +114,8 @@ def _restored(table: Table) -> Iterator[tuple[int, Record]]:
     for row in table:
         cells = {restored(name): restored(value) for name, value in row.values.items()}
         if row.problem:
-            cells |= {"aspect": None, "opinion": None, "error": row.cell("error") or row.problem}
+            cells |= dict.fromkeys(cells.keys() & {"aspect", "opinion"})
+            cells["error"] = row.cell("error") or row.problem
         yield row.line, cells
 
 

@@ -64,6 +64,11 @@ def test_the_page_is_that_of_predict_and_report_in_any_format(topics, extension)
     assert not list(Path().glob("*.partial"))
 
 
+def test_a_topic_that_nobody_mentions_is_named():
+    run("--topics drinks,parking")
+    assert "No review mentions <bdi>parking</bdi>." in Path("page.html").read_text()
+
+
 def test_an_interrupted_job_resumes(model, monkeypatch):
     def interrupt(model):
         if len(model.calls) == 2:

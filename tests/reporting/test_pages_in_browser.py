@@ -68,7 +68,7 @@ def test_a_figure_opens_the_reviews_behind_it(visit, report_page):
     assert tab == "▲ Praise 12 reviews 20% of 60 · 12 mentions"
     marked = [page.text_content(f"#quotes li {part}") for part in (".w3", "mark", ".opinion")]
     assert marked == ["😀😀", "pizza", "is hot"] and page.is_visible("#quotes .shading")
-    assert words(page, "[data-field=term] tbody") == ["pizza", "0", "12", "12", "Pizzas", "2", "0", "2"]
+    assert " ".join(words(page, "[data-field=term] tbody")) == "pizza 0 12 12 Pizzas 2 0 2"
     assert words(page, "[data-field=group1] tbody tr") == ["Quay", "0", "67%", "(12)", "18"]
 
     follow(page, "#sides a.bad")
