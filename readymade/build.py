@@ -1,6 +1,7 @@
 """Train a ready-made model by its recipe, and put it in the package. It resumes."""
 
 import argparse
+import math
 import random
 import sys
 from collections.abc import Sequence
@@ -67,7 +68,9 @@ def _corpus(stage: dict[str, Any], seed: int) -> Corpus[Example]:
         return [
             example
             for examples, share in sets
-            for example in random.Random(seed).sample(examples, round(share * len(examples)))
+            for example in random.Random(seed).sample(
+                examples * math.ceil(share), round(share * len(examples))
+            )
         ]
 
     train = mixed("train", seed)

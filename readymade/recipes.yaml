@@ -45,3 +45,17 @@ reviews-small:
       dev: {english: 1, dmaste: 0.2, mams: 0.2, tsa-md: 1}
       settings: {train.epochs: 2, train.batch_size: 12}
   shipped: {}
+
+reviews-multilingual:
+  preset: encoder-multilingual
+  settings:
+    model.transformer.rank: 40
+    model.transformer.frozen_layers: 4
+    train.batch_size: 12
+    train.encoder_learning_rate: 1.0e-3
+    train.topic_weight: 1
+  stages:
+    - train: {english: 1, other-languages: 1, dmaste: 0.3, mams: 0.25, tsa-md: 1}
+      dev: {english: 0.5, other-languages: 1, dmaste: 0.1, tsa-md: 1}
+      settings: {train.epochs: 1}
+  shipped: {}
