@@ -58,7 +58,8 @@ def test_evaluate_compares_runs_and_writes_a_page(tiny_run, rows, tmp_path, caps
     assert f"against {first}" in run(capsys, "evaluate", first, second, rows)[1]
     code, printed, _ = run(capsys, "evaluate", first, rows, "--html", page, "--robustness")
     assert code == 0 and "added clause probes" in printed
-    assert "base-asc on rows.jsonl" in page.read_text(encoding="utf-8")
+    html = page.read_text(encoding="utf-8")
+    assert "base-asc on rows.jsonl" in html and 'id="robustness"' in html
 
 
 def test_mistakes_are_one_message_with_the_fix(tiny_run, rows, tmp_path, capsys):

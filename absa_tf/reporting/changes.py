@@ -86,7 +86,7 @@ def _between_groups(tallies: Tallies, field: str, subjects: list[str]) -> tuple[
     candidates = []
     for subject, group, count in _complaints(tallies, subjects, field):
         rest = Share(totals[subject] - count, len(tallies.reviews) - sizes[group])
-        candidates.append(Change(subject, field, *group, "", Share(count, sizes[group]), rest))
+        candidates.append(Change(subject, field, group[0], "", Share(count, sizes[group]), rest))
     return candidates, len(subjects) * sum(size >= _FEWEST_COMPLAINTS for size in sizes.values())
 
 

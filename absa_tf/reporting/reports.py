@@ -55,8 +55,10 @@ class Report:
             write_table(Path(options.csv), partial(aspect_rows, tallies))
         if options.tables:
             write_tables(Path(options.tables), tallies)
-        sizes = {"review": tallies.reviews, "mention": tallies.mentions}
-        logger.info(", ".join(counted(len(listed), noun) for noun, listed in sizes.items()))
+        logger.info(
+            f"{counted(len(tallies.reviews), 'review')}, "
+            f"{counted(len(tallies.mentions), 'mention')}"
+        )
 
 
 def write_report(

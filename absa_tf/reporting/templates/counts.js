@@ -39,7 +39,8 @@ class Counts {
   /** The mentions that pass every filter but the side, which is a choice of tab. */
   select(filters) {
     const tests = [...filters].filter(([field]) => field !== "side");
-    const passes = (mention) => tests.every(([field, name]) => this.nameOf(field, mention) === name);
+    const passes = (mention) =>
+      tests.every(([field, name]) => this.nameOf(field, mention) === name);
     return [...this.reviewOf.keys()].filter(passes);
   }
 
@@ -63,7 +64,8 @@ class Counts {
   /** The reviews in the filters' groups and period, with a mention or without. */
   population(filters) {
     const tests = [...filters].filter(([field]) => field in this.reviewFields);
-    const passes = (review) => tests.every(([field, name]) => this.#groupOf(field, review) === name);
+    const passes = (review) =>
+      tests.every(([field, name]) => this.#groupOf(field, review) === name);
     return [...this.mentionsInReview.keys()].filter(passes);
   }
 

@@ -12,10 +12,19 @@ function showHeading(counts, filters) {
   const chosen = [...filters].filter(([field]) => field !== "side");
   const names = chosen.map(([field, name]) => (field === "phrase" ? `“${name}”` : name));
   if (!names.length) names.push("All reviews");
-  find("h1", explorer).replaceChildren(...names.flatMap((name, at) => [at ? " · " : "", bdi(name)]));
+  find("h1", explorer).replaceChildren(
+    ...names.flatMap((name, at) => [at ? " · " : "", bdi(name)]),
+  );
   document.title = `${names.join(" · ")} – ${pageTitle}`;
   const chips = chosen.map(([field, name]) => {
-    const remove = link(filters, { [field]: null }, bdi(nounFor(counts, field)), ": ", bdi(name), " ✕");
+    const remove = link(
+      filters,
+      { [field]: null },
+      bdi(nounFor(counts, field)),
+      ": ",
+      bdi(name),
+      " ✕",
+    );
     return element("li", { title: "Remove this filter" }, remove);
   });
   find("#filters").replaceChildren(...chips);
@@ -49,7 +58,11 @@ function showPhrases(counts, quotes, filters, mentions) {
     .map(([phrase, own]) => [phrase, counts.reviews(own), surest(own)])
     .sort((a, b) => b[1] - a[1] || b[2] - a[2]);
   const chip = ([phrase, reviews]) =>
-    element("li", {}, link(filters, { phrase }, bdi(phrase), " ", element("b", {}, number(reviews))));
+    element(
+      "li",
+      {},
+      link(filters, { phrase }, bdi(phrase), " ", element("b", {}, number(reviews))),
+    );
   find("#phrases ul").replaceChildren(...phrases.slice(0, MAX_PHRASES).map(chip));
   find("#phrases").hidden = !phrases.length || filters.has("phrase");
 }
@@ -60,7 +73,8 @@ function listCard(counts, mentions, filters, field, side) {
   const noun = nounFor(counts, field);
   const sides = [...new Set([...counts.rankedSides, side])];
   const list = searchableList(rows, filters, field, sides, noun);
-  const card = (...children) => element("section", { class: "card", "data-field": field }, ...children);
+  const card = (...children) =>
+    element("section", { class: "card", "data-field": field }, ...children);
   if (field === "term") return card(element("h2", {}, "Counted together"), list);
   if (field !== "period") return card(element("h2", {}, "By ", bdi(noun)), list);
   return card(
@@ -86,15 +100,24 @@ function explore(counts, quotes, filters) {
   showPhrases(counts, quotes, filters, own);
   showQuotes(counts, quotes, own);
   const terms = filters.has("aspect") || filters.has("term") ? "term" : "aspect";
-  const fields = new Set([explorer.dataset.subject, terms, "period", ...Object.keys(counts.groups)]);
+  const fields = new Set([
+    "period",
+    explorer.dataset.subject,
+    terms,
+    ...Object.keys(counts.groups),
+  ]);
   const open = [...fields].filter((field) => !filters.has(field));
-  find("#lists").replaceChildren(...open.map((field) => listCard(counts, mentions, filters, field, side)));
+  find("#lists").replaceChildren(
+    ...open.map((field) => listCard(counts, mentions, filters, field, side)),
+  );
 }
 
 async function navigate(counts) {
   const { hash } = location;
   const asked = [...new URLSearchParams(hash.slice(1))];
-  const filters = new URLSearchParams(asked.filter(([field]) => Object.hasOwn(counts.fields, field)));
+  const filters = new URLSearchParams(
+    asked.filter(([field]) => Object.hasOwn(counts.fields, field)),
+  );
   const isOverview = !String(filters);
   const quotes = isOverview || (await (packedQuotes ??= unpack("#packed-quotes")));
   if (hash !== location.hash) return;
@@ -111,7 +134,9 @@ function showEveryAspect(counts) {
   const field = find("#grouping")?.checked === false ? "term" : "aspect";
   const filters = new URLSearchParams();
   const rows = listRows(counts, counts.select(filters), filters, field);
-  find("#every-aspect").replaceChildren(searchableList(rows, filters, field, counts.rankedSides, field));
+  find("#every-aspect").replaceChildren(
+    searchableList(rows, filters, field, counts.rankedSides, field),
+  );
 }
 
 async function start() {

@@ -21,7 +21,9 @@ const plain = (words) => words.normalize("NFKD").replace(/\p{M}/gu, "").toLowerC
 
 /** Case, accents and the endings that an English plural changes make no difference. */
 function matcher(query) {
-  const words = plain(query).replace(/\bmice\b/, "mouse").split(/[\s-]+/);
+  const words = plain(query)
+    .replace(/\bmice\b/, "mouse")
+    .split(/[\s-]+/);
   const stems = words.map((word) => word.replace(/(?<=.{3})(ies|ves|es|fe|[sefy])$/, ""));
   return (row) => stems.every((stem) => (row.searched ??= plain(row.words)).includes(stem));
 }
@@ -54,7 +56,10 @@ function tableRow(row, filters, field, sides) {
   const share = (side) => {
     const reviews = row.reviews(side);
     const figures = row.size
-      ? [element("b", {}, percent(reviews, row.size)), element("small", {}, ` (${number(reviews)})`)]
+      ? [
+          element("b", {}, percent(reviews, row.size)),
+          element("small", {}, ` (${number(reviews)})`),
+        ]
       : element("b", {}, number(reviews));
     const opening = link(filters, { [field]: row.name, side: side.name }, figures);
     return cell(reviews / (row.size || 1), reviews ? opening : "0");
@@ -67,7 +72,7 @@ function tableRow(row, filters, field, sides) {
     { class: (row.size || row.weight) < FEW_REVIEWS ? "few" : "" },
     element("th", {}, link(filters, { [field]: row.name }, bdi(row.name)), grouped),
     sides.map(share),
-    cell(size, element("span", { class: "soft" }, number(size))),
+    cell(size, number(size)),
   );
 }
 
@@ -77,24 +82,31 @@ function searchableList(rows, filters, field, sides, noun) {
   const headings = [
     element("th", {}, bdi(capitalised(noun))),
     ...sides.map((side) => heading(symbol(side), ` ${capitalised(side.name)}`)),
-    heading(rows[0]?.size ? "Reviews" : "Mentions"),
+    heading(rows[0]?.size ? "Reviews" : "All mentions"),
   ];
   const body = element("tbody", { "data-fold": FIRST_ROWS });
   const table = element("table", {}, element("thead", {}, element("tr", {}, headings)), body);
   const status = element("p", { class: "note", role: "status" });
-  const search = element("input", { type: "search", placeholder: "Search", "aria-label": `Search by ${noun}` });
+  const search = element("input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": `Search by ${noun}`,
+  });
   const list = element("div", { class: "list" }, rows.length > FIRST_ROWS && search, table, status);
 
   search.oninput = () => {
     const found = search.value ? rows.filter(matcher(search.value)) : rows;
-    body.replaceChildren(...found.slice(0, MAX_ROWS).map((row) => tableRow(row, filters, field, sides)));
+    body.replaceChildren(
+      ...found.slice(0, MAX_ROWS).map((row) => tableRow(row, filters, field, sides)),
+    );
     for (const one of headings) one.ariaSort = null;
     fold(body);
     table.hidden = !found.length;
     status.replaceChildren();
     if (!found.length) status.append("Nothing matches “", bdi(search.value), "”.");
     if (found.length > FIRST_ROWS) status.append(`${number(found.length)} in all.`);
-    if (found.length > MAX_ROWS) status.append(element("span", {}, ` Search for those past ${MAX_ROWS}.`));
+    if (found.length > MAX_ROWS)
+      status.append(element("span", {}, ` Search for those past ${MAX_ROWS}.`));
   };
   search.oninput();
   return list;
@@ -117,5 +129,9 @@ function timeline(periods, rows, side) {
   const slots = periods.map((period) =>
     element("div", { "data-period": period }, named.has(period) && column(named.get(period))),
   );
-  return element("div", { class: "timeline", role: "img", "aria-label": "A chart of the table below" }, slots);
+  return element(
+    "div",
+    { class: "timeline", role: "img", "aria-label": "A chart of the table below" },
+    slots,
+  );
 }

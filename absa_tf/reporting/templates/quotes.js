@@ -2,7 +2,8 @@
 
 const NEAR_CHARACTERS = 140;
 const FAR_CHARACTERS = 500;
-const QUOTES_AT_A_TIME = 20;
+// On a narrow screen the trend and the lists come after the quotes.
+const QUOTES_AT_A_TIME = innerWidth > 860 ? 20 : 5;
 const LAYERS = ["opinion", "aspect"];
 
 function markedRuns(characters, styles, start, end) {
@@ -33,7 +34,8 @@ function markedText(text, marks) {
   for (const [start, end, style] of layered) styles.fill(style, start, end);
 
   const first = Math.max(styles.findIndex(Boolean), 0);
-  const last = first + Math.max(styles.slice(first, first + FAR_CHARACTERS).findLastIndex(Boolean), 0);
+  const last =
+    first + Math.max(styles.slice(first, first + FAR_CHARACTERS).findLastIndex(Boolean), 0);
   const start = first - reach(characters.slice(0, first).reverse(), /^.*(?=\s[.!?])/s);
   const end = last + reach(characters.slice(last), /^.*[.!?](?=\s)/s);
 
@@ -43,7 +45,13 @@ function markedText(text, marks) {
       element("button", { class: "more", "aria-label": "Show more" }, "…"),
       element("span", { hidden: "" }, runs(from, to)),
     ];
-  return element("p", { dir: "auto" }, more(0, start), runs(start, end), more(end, characters.length));
+  return element(
+    "p",
+    { dir: "auto" },
+    more(0, start),
+    runs(start, end),
+    more(end, characters.length),
+  );
 }
 
 /** One entry for each review of these mentions that the page holds, the surest first. */
@@ -74,8 +82,13 @@ function quoteItem(counts, { quote, mention, marks, sure }) {
 
 function showQuotes(counts, quotes, mentions) {
   const entries = quoteEntries(counts, quotes, mentions);
-  const [list, button, total] = [find("#quotes ul"), find("#quotes .unfold"), counts.reviews(mentions)];
-  const sample = entries.length < total ? ` This page holds a random ${number(entries.length)} of them.` : "";
+  const [list, button, total] = [
+    find("#quotes ul"),
+    find("#quotes .unfold"),
+    counts.reviews(mentions),
+  ];
+  const sample =
+    entries.length < total ? ` This page holds a random ${number(entries.length)} of them.` : "";
   button.onclick = () => {
     const next = entries.slice(list.children.length, list.children.length + QUOTES_AT_A_TIME);
     list.append(...next.map((entry) => quoteItem(counts, entry)));
