@@ -6,11 +6,12 @@ settings:
   model.topics: true
   model.transformer.dropout: 0
   train.augment: 0
-  train.batch_size: 8
+  train.batch_size: 12
   train.choose_after: 0
   train.layer_decay: 1
   train.monitor: [accuracy, opinion_overlap_f1]
-  train.precision: mixed_bfloat16
+  train.precision: float32
+  train.topic_weight: 2
   train.tag_weight: 3
   train.warmup: 0.05
 
@@ -23,15 +24,15 @@ reviews-base:
   settings:
     model.transformer.rank: 12
     model.transformer.frozen_layers: 4
-    train.encoder_learning_rate: 6.0e-4
+    train.encoder_learning_rate: 7.0e-4
   stages:
-    - train: {dmaste: 1, mams: 1, tsa-md: 1}
-      dev: {dmaste: 0.3, mams: 0.4, tsa-md: 1}
-      settings: {train.epochs: 2, model.topics: false}
+    - train: {english: 1, dmaste: 0.8, mams: 0.6, tsa-md: 1}
+      dev: {english: 0.5, dmaste: 0.1, mams: 0.2}
+      settings: {train.epochs: 2}
       stop_after: 1
-    - train: {english: 1, dmaste: 0.3, mams: 0.3, tsa-md: 1}
+    - train: {english: 1, dmaste: 0.4, mams: 0.3, tsa-md: 1}
       dev: {english: 1, dmaste: 0.15, mams: 0.2, tsa-md: 1}
-      settings: {train.epochs: 2, train.topic_weight: 1, train.batch_size: 12}
+      settings: {train.epochs: 1, train.encoder_learning_rate: 4.0e-4}
   shipped: {}
 
 reviews-small:
@@ -39,11 +40,10 @@ reviews-small:
   settings:
     model.transformer.rank: 56
     train.encoder_learning_rate: 1.5e-3
-    train.topic_weight: 1
   stages:
     - train: {english: 1, dmaste: 0.6, mams: 0.5, tsa-md: 1}
       dev: {english: 1, dmaste: 0.2, mams: 0.2, tsa-md: 1}
-      settings: {train.epochs: 2, train.batch_size: 12}
+      settings: {train.epochs: 2, train.topic_weight: 1, train.precision: mixed_bfloat16}
   shipped: {}
 
 reviews-multilingual:
@@ -51,9 +51,7 @@ reviews-multilingual:
   settings:
     model.transformer.rank: 40
     model.transformer.frozen_layers: 4
-    train.batch_size: 12
     train.encoder_learning_rate: 1.0e-3
-    train.topic_weight: 1
   stages:
     - train: {english: 1, other-languages: 1, dmaste: 0.3, mams: 0.25, tsa-md: 1}
       dev: {english: 0.5, other-languages: 1, dmaste: 0.1, tsa-md: 1}
