@@ -10,7 +10,6 @@ from pathlib import Path
 
 import absa_tf
 from absa_tf.bulk.job import OUTPUT_EXTENSIONS, Job
-from absa_tf.bulk.layout import json_line
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
 from absa_tf.bulk.stream import tasks_from_table
 from absa_tf.bulk.suggesting import label_studio_task, most_worth_labelling, sheet
@@ -20,6 +19,7 @@ from absa_tf.cli.training import count
 from absa_tf.data import open_table
 from absa_tf.data.files import staged, write_json
 from absa_tf.errors import InputError
+from absa_tf.inference.layout import json_line
 from absa_tf.runs.run_folder import check_run
 from absa_tf.runs.writing import check_output
 

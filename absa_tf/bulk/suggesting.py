@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from absa_tf.bulk.layout import Record, input_columns
 from absa_tf.bulk.spreadsheets import guard_formula
 from absa_tf.data.terms import fold, folded_words
+from absa_tf.inference.layout import Record, input_columns
 
 _REPEAT_SHARE = 0.3  # What a term's doubt still counts for, each time that it is picked again.
 _USUAL_WORDS = 25
