@@ -31,6 +31,8 @@ class AspectModel(ConfiguredModel):
         if config.head == "fused":
             self.teacher = Teacher(**sizes["teacher"])
             self.teacher.trainable = False
+        else:
+            self.teacher = None
         self.built = True
 
     def encode(self, features: Features, training: bool = False) -> Encoded:

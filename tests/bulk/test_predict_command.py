@@ -231,7 +231,8 @@ def test_a_real_model_from_file_to_page(tiny_run, tmp_path):
     expected = absa_tf.load(trained).predict(texts, [[(20, 27)], None], explain=True)
     written = [json.loads(line)["aspects"] for line in out.read_text().splitlines()]
     assert written == [prediction.to_dict()["aspects"] for prediction in expected]
-    assert report.main([str(out), "--out", str(tmp_path / "page.html")]) == 0
+    everything = ["--neutral", "--min-confidence", "0"]
+    assert report.main([str(out), "--out", str(tmp_path / "page.html"), *everything]) == 0
     assert "<mark>service</mark>" in (tmp_path / "page.html").read_text()
 
 

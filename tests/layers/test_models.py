@@ -34,7 +34,7 @@ def predict(name):
     return model
 
 print(predict("functional").loss.margin)
-print([name for name in ("tensorflow_text", "huggingface_hub") if name in sys.modules])
+print([name for name in ("tensorflow_text", "safetensors") if name in sys.modules])
 import tests.layers.cases
 predict("subclassed")
 """

@@ -118,7 +118,7 @@ def test_the_audit_finds_what_tf_serving_lacks(tmp_path, compute, jit_compile, p
 def export_again(monkeypatch, exported, tiny_predictor, tiny_run):
     """The command, with the slow loading and saving already done."""
     version, predictor = exported("base-asc"), tiny_predictor("base-asc")
-    monkeypatch.setattr(exporting.Predictor, "load", lambda run, bfloat16: predictor)
+    monkeypatch.setattr(exporting.Predictor, "load", lambda run, **options: predictor)
     monkeypatch.setattr(exporting, "_write", lambda _, draft: shutil.copytree(version, draft))
     return lambda folder: export.main([str(tiny_run("base-asc")), "--to", str(folder)])
 

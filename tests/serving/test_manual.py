@@ -48,13 +48,13 @@ def checkout(tiny_run, tiny_encoder, tmp_path, monkeypatch):
     Path("serving").symlink_to(ROOT / "serving")
     shutil.copytree(tiny_run("encoder-bert"), "runs/demo")
     for name in READY_MADE:  # A folder of the name wins, so nothing is downloaded.
-        shutil.copytree(tiny_run("opinions"), name)
+        shutil.copytree(tiny_run("opinions" if name == READY_MADE[0] else "encoder-bert"), name)
     tiny.write_data(tmp_path)
     Path("documents.csv").rename("rated_reviews.csv")
 
-    header = ["text", "aspect", "polarity", "product", "Body"]
+    header = ["text", "aspect", "polarity", "product", "shop", "Body"]
     rows = [header] + [
-        [row["text"], row["aspect"], row["polarity"], "lunch", row["text"]]
+        [row["text"], row["aspect"], row["polarity"], "lunch", "north", row["text"]]
         for row in tiny.sample_rows()[:80]
         if row.get("aspect")
     ]
