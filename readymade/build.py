@@ -17,10 +17,9 @@ from absa_tf.data.files import read_json, write_json
 from absa_tf.records import Example
 from absa_tf.runs import run_folder
 from absa_tf.runs.stored import LOGS
-from readymade.sources import source, unlabelled
+from readymade.sources import LABELS, source, unlabelled
 
 RECIPES = yaml.safe_load(Path(__file__).with_name("recipes.yaml").read_bytes())
-LABELS = ["negative", "neutral", "positive"]
 TEACHER = "reviews-base"
 
 

@@ -13,13 +13,11 @@ from typing import Any
 import absa_tf
 from absa_tf import scoring
 from absa_tf.cli import command, start_tensorflow
-from absa_tf.data import data_files, read_examples
 from absa_tf.data.files import read_json, write_json
-from absa_tf.data.leaks import unseen_texts
 from absa_tf.data.topics import Topics, read_topics, wordings
 from absa_tf.records import Example
 from absa_tf.scoring.topics import marked_topics, score_topics
-from readymade.sources import DATA, DEV_DOMAINS, PUBLIC, read_labels, source
+from readymade.sources import DATA, DEV_DOMAINS, read_labels, unseen
 
 RESULTS = Path(__file__).with_name("results.json")
 _DEV_TEXTS = 600
@@ -40,14 +38,6 @@ def main(argv: Sequence[str] | None = None) -> None:
         write_json(RESULTS, (read_json(RESULTS) if RESULTS.exists() else {}) | {args.run: figures})
 
 
-def _unseen(name: str | Path) -> list[Example]:
-    """MAMS and SemEval's restaurant files share a few sentences."""
-    examples = read_examples(data_files(name))
-    trained = (one.text for each in PUBLIC for one in source(each))
-    kept = set(unseen_texts((one.text for one in examples), trained))
-    return [one for one in examples if one.text in kept]
-
-
 def _sentiment(model: Any, is_dev: bool) -> dict[str, Any]:
     # No SemEval file is trained on, so their training parts serve as dev sets.
     part = "train" if is_dev else "test"
@@ -60,7 +50,7 @@ def _sentiment(model: Any, is_dev: bool) -> dict[str, Any]:
         sets["spanish"] = _semeval16(f"restaurants_{part}_spanish.xml.dat")
     figures = {}
     for name, files in sets.items():
-        examples = _unseen(files)
+        examples = unseen(files)
         if is_dev:
             count = _DEV_TEXTS // 3 if name == "dmaste-unseen" else _DEV_TEXTS
             examples = random.Random(0).sample(examples, count)
@@ -77,7 +67,7 @@ def _semeval16(name: str) -> Path:
 
 
 def _topics(model: Any) -> dict[str, Any]:
-    examples = _unseen(_semeval16("ABSA16_Restaurants_Train_SB1_v2.xml"))
+    examples = unseen(_semeval16("ABSA16_Restaurants_Train_SB1_v2.xml"))
     by_entity = [
         replace(
             one,

@@ -15,6 +15,7 @@ from absa_tf.data.topics import Topics
 from absa_tf.records import Aspect, Example, Opinion
 
 DATA = Path(__file__).with_name("data")
+LABELS = ["negative", "neutral", "positive"]
 PUBLIC = ("dmaste", "mams", "tsa-md")
 DEV_DOMAINS = ("cafe", "insurance", "camera", "es-services", "de-services")
 """Never trained on, so that choices are made on unseen domains and topic names."""
@@ -34,6 +35,14 @@ def source(name: str, part: str = "train") -> list[Example]:
         for example in read_labels(path)
     ]
     kept = set(unseen_texts((one.text for one in examples), _held_out()))
+    return [one for one in examples if one.text in kept]
+
+
+def unseen(name: str | Path) -> list[Example]:
+    """A set to score on, less the sentences that it shares with MAMS or another source."""
+    examples = read_examples(data_files(name))
+    trained = (one.text for each in PUBLIC for one in source(each))
+    kept = set(unseen_texts((one.text for one in examples), trained))
     return [one for one in examples if one.text in kept]
 
 
