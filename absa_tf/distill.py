@@ -86,7 +86,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 def _labelled(config: DataConfig, options: ReadOptions, labels: list[str]) -> Corpus:
     """Whatever labelled data `config` names, under the teacher's labels."""
     if config.name or config.train:
-        corpus = load_examples(config, options)
+        corpus = load_examples(config, options, labels)
     else:
         dev, test = (
             read_examples(data_files(source, part), options) if source else []

@@ -52,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     if not chosen:
         raise InputError(f"{args.file} has no review that could be answered")
     if args.out.suffix.lower() in TABLE_EXTENSIONS:
-        write_table(args.out, lambda: sheet(chosen, args.out.suffix.lower().endswith("sv")))
+        write_table(args.out, lambda: sheet(chosen))
     else:
         with staged(args.out) as draft:
             if args.out.suffix.lower() == ".json":

@@ -15,7 +15,7 @@ from absa_tf.cli.training import (
     reads_of,
 )
 from absa_tf.data.corpus import load_examples
-from absa_tf.runs.prerequisites import check_prerequisites
+from absa_tf.runs.prerequisites import check_prerequisites, inherited_labels
 from absa_tf.runs.writing import check_free
 
 DEMO_TEXTS = ("Great pizza, slow service.", "The battery dies by noon, but I love the screen.")
@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     config, out = config_from(args), args.out or default_out(args)
     check_free(out, args.overwrite, reads_of(args, config))
     check_prerequisites(config)
-    corpus = load_examples(config.data, read_options(args))
+    corpus = load_examples(config.data, read_options(args), inherited_labels(config))
 
     start_tensorflow(for_training=True)
     from absa_tf import load, training

@@ -20,7 +20,7 @@ from absa_tf.config import override
 from absa_tf.data.corpus import load_examples
 from absa_tf.data.options import DEFAULT_OPTIONS
 from absa_tf.errors import InputError
-from absa_tf.runs.prerequisites import check_prerequisites
+from absa_tf.runs.prerequisites import check_prerequisites, inherited_labels
 from absa_tf.runs.stored import BEST_CONFIG, BEST_RUN, stored_files
 from absa_tf.runs.writing import check_unread
 from absa_tf.tuning.outcomes import Outcome
@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     plan = Plan(config, space, out, algorithm or default_algorithm(space), args.trials, args.seeds)
     check_unread(stored_files(out), [*reads_of(args, config), args.space, *plan.teachers])
     options = read_options(args)
-    corpus = load_examples(config.data, options)
+    corpus = load_examples(config.data, options, inherited_labels(config))
     plan.settled(corpus).is_started(corpus, args.overwrite)
 
     start_tensorflow(for_training=True)

@@ -18,6 +18,7 @@ settings:
 # What a user's `train --init` starts from.
 shipped:
   train.precision: float32
+  train.rehearse: 300
 
 reviews-base:
   preset: encoder-base

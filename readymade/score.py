@@ -21,6 +21,7 @@ from readymade.sources import DATA, DEV_DOMAINS, read_labels, unseen
 
 RESULTS = Path(__file__).with_name("results.json")
 _DEV_TEXTS = 600
+_TOPIC_TEXTS = 800
 
 
 @command
@@ -68,6 +69,7 @@ def _semeval16(name: str) -> Path:
 
 def _topics(model: Any) -> dict[str, Any]:
     examples = unseen(_semeval16("ABSA16_Restaurants_Train_SB1_v2.xml"))
+    examples = random.Random(0).sample(examples, _TOPIC_TEXTS)
     by_entity = [
         replace(
             one,

@@ -15,7 +15,7 @@ from absa_tf.data.files import WriteError
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
 from absa_tf.runs.stored import stored_files
-from absa_tf.runs.writing import check_free, check_output, remove, staged_folder
+from absa_tf.runs.writing import check_free, check_output, check_unread, remove, staged_folder
 
 FIRST = Path(__file__).with_name("fixtures") / "format-1"
 TRAIN = "train --config bilstm.yaml"
@@ -208,3 +208,10 @@ def test_a_run_that_cannot_be_written_is_named_and_the_old_one_stays():
     ):
         (draft / run_folder.MODEL).write_bytes(bytes(999))
     assert contents() == before
+
+
+def test_a_long_list_of_topics_is_not_taken_for_a_path(tmp_path):
+    (tmp_path / "topics.yaml").touch()
+    topics = ", ".join(f"topic {number}" for number in range(200))
+    with pytest.raises(InputError, match=r"topics\.yaml is the input"):
+        check_unread([tmp_path / "topics.yaml"], [topics, tmp_path / "topics.yaml"])

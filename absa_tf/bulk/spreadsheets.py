@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from absa_tf.data.files import staged
+from absa_tf.data.formulas import guard_formula
 from absa_tf.errors import InputError
 
 Rows: TypeAlias = Iterable[list[Any]]
@@ -20,22 +21,10 @@ TABLE_EXTENSIONS = (".csv", ".tsv", ".xlsx", ".parquet")
 XLSX_MAX_ROWS = 1_048_576
 XLSX_MAX_CHARACTERS = 32_767
 
-# Apostrophes are matched too, so that a cell which already starts with one can be restored.
-_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
-_NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 _NOT_FOR_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _PARQUET_BATCH_ROWS = 2_048
 
 logger = logging.getLogger(__name__)
-
-
-def guard_formula(cell: str) -> str:
-    """Put an apostrophe before a cell that a spreadsheet would run. A number such as -5 is safe."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
-
-
-def unguard_formula(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def write_table(path: Path, rows: Callable[[], Rows]) -> None:
@@ -85,7 +74,7 @@ def _write_xlsx(stream: IO[bytes], sheets: Mapping[str, Rows]) -> None:
             text = f"{text[: XLSX_MAX_CHARACTERS - 6]} [cut]"
         cell = openpyxl.cell.WriteOnlyCell(sheet, text)
         cell.data_type = "s"
-        if _FORMULA.match(text):
+        if guard_formula(text) != text:
             cell.quotePrefix = True  # Keeps it text when someone edits the cell.
         return cell
 

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from absa_tf.bulk.spreadsheets import guard_formula
 from absa_tf.data.terms import fold, folded_words
-from absa_tf.inference.layout import Record, input_columns
+from absa_tf.inference.layout import Record
 
 _REPEAT_SHARE = 0.3  # What a term's doubt still counts for, each time that it is picked again.
 _USUAL_WORDS = 25
@@ -47,17 +46,16 @@ def most_worth_labelling(records: Sequence[Record], count: int) -> list[Record]:
     return chosen
 
 
-def sheet(records: Sequence[Record], is_csv: bool) -> Iterator[list[Any]]:
+def sheet(records: Sequence[Record]) -> Iterator[list[Any]]:
     """Only what a person corrects: an aspect a row, with offsets only if its term repeats."""
     yield ["text", "aspect", "polarity", "start", "end"]
     for record in records:
         text = record["text"]
-        shift = len(guard_formula(text)) - len(text) if is_csv else 0
         if not record["aspects"]:
             yield [text, None, None, None, None]
         for one in record["aspects"]:
             is_plain = fold(text).count(_term(one)) == 1
-            offsets = [None, None] if is_plain else [one["start"] + shift, one["end"] + shift]
+            offsets = [None, None] if is_plain else [one["start"], one["end"]]
             yield [text, one["term"], one["polarity"], *offsets]
 
 
@@ -77,7 +75,8 @@ def label_studio_task(record: Record) -> Record:
         }
         for one in record["aspects"]
     ]
-    return {"data": input_columns(record), "annotations": [{"result": regions}]}
+    # The text alone: `train` would take an input column such as `polarity` for the label.
+    return {"data": {"text": record["text"]}, "annotations": [{"result": regions}]}
 
 
 def _term(aspect: Record) -> str:

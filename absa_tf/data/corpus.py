@@ -49,7 +49,10 @@ class Corpus(Generic[Item]):
         }
 
 
-def load_examples(config: DataConfig, options: data.ReadOptions | None = None) -> Corpus[Example]:
+def load_examples(
+    config: DataConfig, options: data.ReadOptions | None = None, known_labels: Sequence[str] = ()
+) -> Corpus[Example]:
+    """The labels are `known_labels` if the training data has no others, and otherwise its own."""
     if config.name and config.train:
         raise InputError("give either a data name (--data) or training files (--train), not both")
     train, dev, test = config.train, _named(config.dev), _named(config.test)
@@ -61,7 +64,7 @@ def load_examples(config: DataConfig, options: data.ReadOptions | None = None) -
         test = test or [f"{name}:test"] * ("test" in parts)
         if name == "sample":
             logger.info("The sample is small and model-labelled: its score is no benchmark.")
-    return _load(data.read_examples, train, dev, test, config, options)
+    return _load(data.read_examples, train, dev, test, config, options, known_labels)
 
 
 def _named(sources: str | Sequence[str] | None) -> list[str]:
@@ -82,6 +85,7 @@ def _load(
     test_files: Sequence[str],
     config: DataConfig,
     options: data.ReadOptions | None,
+    known_labels: Sequence[str] = (),
 ) -> Corpus[Item]:
     problems: list[str] = []
 
@@ -98,6 +102,8 @@ def _load(
     if problems:
         raise InputError("\n".join(problems))
     labels = data.order_labels(_labels(train))
+    if labels and set(labels) < set(known_labels):
+        labels = list(known_labels)
     if len(labels) < 2:
         raise InputError(f"training needs at least two labels; the data has {labels or 'none'}")
     for files, items in ((dev_files, dev), (test_files, test)):

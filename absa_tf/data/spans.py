@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from absa_tf.data.formulas import unguard_formula
 from absa_tf.data.terms import find_occurrences, find_term, folded_words, has_words
 from absa_tf.errors import InputError
 
@@ -11,6 +12,7 @@ Span = tuple[int, int]
 
 def locate(text: str, term: str, start: str, end: str, role: str = "aspect", near: int = 0) -> Span:
     """The span at the offsets, or without them the term's match that is closest to `near`."""
+    term = unguard_formula(term)
     if start or end:
         return _checked_span(text, term, start, end, "" if role == "aspect" else f"{role} ")
     if found := find_occurrences(text, term):
@@ -54,6 +56,9 @@ def _checked_span(text: str, term: str, start_cell: str, end_cell: str, whose: s
     else:
         end = _offset(f"{whose}end", end_cell)
         start = end - len(term) if term and not start_cell else _offset(f"{whose}start", start_cell)
+    # In `predict`'s tables, offsets do not count the apostrophe that guards a text.
+    if unguard_formula(text) != text and text[start + 1 : end + 1] == term != text[start:end]:
+        start, end = start + 1, end + 1
     marked = text[start:end]
     if not 0 <= start < end <= len(text):
         cause = f"are no span of a text of {len(text)} characters"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from absa_tf.bulk.spreadsheets import unguard_formula
+from absa_tf.data.formulas import unguard_formula
 from absa_tf.data.options import ReadOptions
 from absa_tf.data.rows import cell_text
 from absa_tf.data.tables import Table, open_table

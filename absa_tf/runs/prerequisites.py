@@ -1,6 +1,7 @@
 """Checks of what a config refers to, quick enough to come before TensorFlow is imported."""
 
 from absa_tf.config import Config
+from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
 
@@ -27,3 +28,12 @@ def check_prerequisites(config: Config, is_teacher: bool = False) -> None:
             "reviews with a label or a rating:\n"
             "  absa-tf pretrain --train reviews.csv --vectors VECTORS --out runs/teacher"
         )
+
+
+def inherited_labels(config: Config) -> list[str]:
+    """A few corrections may lack a label, which a run that asks to be rehearsed must not lose."""
+    if not config.data.init:
+        return []
+    parent = run_folder.check_run(config.data.init)
+    keeps = run_folder.run_config(parent).train.rehearse
+    return read_json(parent / run_folder.LABELS) if keeps else []

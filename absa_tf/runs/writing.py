@@ -54,6 +54,8 @@ def check_free(folder: Path, overwrite: bool, reads: Reads = ()) -> None:
 def check_unread(written: Collection[Path], reads: Reads) -> None:
     for name in filter(None, reads):
         path = Path("/dev/stdin" if str(name) == "-" else name)
+        if not os.access(path, os.F_OK):  # `Path.exists` raises on a long list of topics.
+            continue
         for read in filter(os.path.exists, sorted({path, *stored_files(path)})):
             if any(_is_same(read, one) for one in written):
                 raise InputError(f"{read} is the input, and would be replaced; write elsewhere")

@@ -108,15 +108,17 @@ class TrainingInputs:
         key = ("passages", *model.task_names, model.split_sentences, teacher, config.train.rehearse)
 
         def cut() -> list[Passage]:
-            parent = self.parent(config)
+            parent = self.parent(config) if config.train.rehearse else None
+            if config.train.rehearse and config.data.init and not parent:
+                logger.warning("The labels have changed, so the run's old answers are not kept.")
             examples = train + (rehearsal(parent, config.train.rehearse) if parent else [])
             return example_passages(examples, labels, model, self.start(config).featurizer)
 
         return self._once(key, lambda: self.guided(config, cut()))
 
     def parent(self, config: Config) -> Predictor | None:
-        """The run that `config` continues, if it is rehearsed and answers with the same labels."""
-        if not (config.data.init and config.train.rehearse):
+        """The run that `config` continues, if it answers with the same labels."""
+        if not config.data.init:
             return None
         parent = self._once(("parent", config.data.init), partial(Predictor.load, config.data.init))
         return parent if parent.labels == self.corpus.labels else None

@@ -1,7 +1,6 @@
 """From a config to a finished run folder."""
 
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +9,11 @@ import tensorflow as tf
 
 from absa_tf.config import Config
 from absa_tf.data.corpus import Corpus, load_documents, load_examples
-from absa_tf.data.files import read_json, write_json
+from absa_tf.data.files import write_json
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
 from absa_tf.runs.identity import Identity, changed_parts, settled, training_identity
-from absa_tf.runs.prerequisites import check_prerequisites
+from absa_tf.runs.prerequisites import check_prerequisites, inherited_labels
 from absa_tf.runs.saving import save_run
 from absa_tf.runs.stored import CHECKPOINT, LOGS, TRAINING, stored_files
 from absa_tf.runs.writing import check_free, remove, staged_folder, training_reads
@@ -38,18 +37,8 @@ def train(
     A training that was killed resumes. `corpus` stands in for the files that `config.data` names.
     """
     check_prerequisites(config)
-    corpus = _with_inherited_labels(corpus or load_examples(config.data), config)
+    corpus = corpus or load_examples(config.data, known_labels=inherited_labels(config))
     return _run(config, Path(out), corpus, overwrite, strategy)
-
-
-def _with_inherited_labels(corpus: Corpus, config: Config) -> Corpus:
-    """A few corrections may lack a label, which a ready-made model must not lose for that."""
-    if not (config.data.init and config.train.rehearse):
-        return corpus
-    parent = run_folder.check_run(config.data.init)
-    labels = read_json(parent / run_folder.LABELS)
-    keeps = run_folder.run_config(parent).train.rehearse and set(corpus.labels) < set(labels)
-    return replace(corpus, labels=labels) if keeps else corpus
 
 
 def pretrain(

@@ -17,6 +17,7 @@ from absa_tf.errors import InputError
 from absa_tf.runs.prerequisites import check_prerequisites
 
 logger = logging.getLogger(__name__)
+_LOW_RANK_RATES = {"min": 1e-4, "max": 3e-3}
 BUILT_IN = Path(__file__).with_name("built_in_space.yaml")
 _FORMS = "write a list of choices, {choices: [...]} or {min: ..., max: ...}"
 _FREE_DATA_KEYS = ("data.vectors", "data.common_words", "data.teacher")
@@ -76,6 +77,8 @@ def load_space(path: Path | None, config: Config) -> Space:
     entries = parse_yaml(source.read_bytes(), str(source))
     if not isinstance(entries, dict):
         raise InputError(f"{source} must hold config keys, such as `model.dropout: [0.1, 0.3]`")
+    if not path and config.model.adapter_rank:
+        entries["train.encoder_learning_rate"] |= _LOW_RANK_RATES
     keys = list(map(str, entries))
     space: Space = {}
     for index, (key, entry) in enumerate(zip(keys, entries.values(), strict=True)):
@@ -166,7 +169,11 @@ def _checked(config: Config, key: str, values: list[Any]) -> list[Any]:
     for value in values:
         # With no extraction and no guidance, no setting rules out another.
         relaxed = {"model.extract": False, "model.capsules.guided": False}
-        relaxed |= {"model.capsules.attention": True}
+        relaxed |= {
+            "model.capsules.attention": True,
+            "model.opinions": False,
+            "model.topics": False,
+        }
         held = setting(override(config, relaxed | {key: value}), key)
         if isinstance(held, dict):
             raise InputError(f"{key} is a section; name one of its settings")

@@ -2,8 +2,10 @@ import pytest
 
 import absa_tf
 from absa_tf import suggest
-from absa_tf.bulk.suggesting import most_worth_labelling
+from absa_tf.bulk.spreadsheets import write_table
+from absa_tf.bulk.suggesting import label_studio_task, most_worth_labelling
 from absa_tf.data import read_examples
+from absa_tf.data.files import write_json
 from tests.bulk.keyword_model import KeywordModel
 
 
@@ -44,3 +46,19 @@ def test_train_reads_the_suggestions_back(tmp_path, monkeypatch, capsys, extensi
     }
     assert suggest.main(["model", str(file), "--out", str(out)]) == 2
     assert "may hold corrections" in capsys.readouterr().err
+
+
+def test_input_columns_cannot_outvote_label_studios_corrections(tmp_path):
+    answer = answered("bad pizza", "pizza", 0.5) | {"aspect": "pizza", "polarity": "positive"}
+    answer["aspects"][0] |= {"start": 4, "end": 9, "polarity": "negative"}
+    write_json(tmp_path / "tasks.json", [label_studio_task(answer)])
+    (example,) = read_examples([tmp_path / "tasks.json"])
+    assert [one.polarity for one in example.aspects] == ["negative"]
+
+
+@pytest.mark.parametrize("offsets", [(None, None), (0, 6)])
+def test_a_term_that_was_guarded_as_a_formula_is_read_back(tmp_path, offsets):
+    header = ["text", "aspect", "polarity", "start", "end"]
+    write_table(tmp_path / "a.csv", lambda: [header, ["@delta is late", "@delta", "neg", *offsets]])
+    (example,) = read_examples([tmp_path / "a.csv"])
+    assert [one.term for one in example.aspects] == ["@delta"]

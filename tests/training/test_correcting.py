@@ -9,8 +9,10 @@ from absa_tf import train
 from absa_tf.config import override
 from absa_tf.data.corpus import load_examples
 from absa_tf.runs import run_folder
+from absa_tf.runs.prerequisites import inherited_labels
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.rehearsal import rehearsal
+from absa_tf.tuning.space import load_space
 
 ROWS = [
     f"The {noun} is {word}.,{noun},{polarity}"
@@ -54,3 +56,16 @@ def test_rehearsal_adds_to_the_new_rows(tiny_config, tiny_run):
     inputs = TrainingInputs(load_examples(plain.data))
     more = inputs.passages(override(plain, {"train.rehearse": 20}))
     assert len(more) >= len(inputs.passages(plain)) + 15
+
+
+@pytest.mark.parametrize("name", run_folder.READY_MADE)
+def test_a_ready_made_model_keeps_its_labels_on_complaints_alone(tmp_path, name):
+    held_out = tmp_path / "held_out.csv"
+    held_out.write_text("text,aspect,polarity\nWe had soup.,soup,neutral")
+    complaints = corrections(tmp_path, [row for row in ROWS if row.endswith("negative")])
+    data = {"init": name, "train": [complaints], "test": str(held_out)}
+    config = override(run_folder.run_config(run_folder.check_run(name)), {"data": data})
+    corpus = load_examples(config.data, known_labels=inherited_labels(config))
+    assert corpus.labels == ["negative", "neutral", "positive"]
+    rate = load_space(None, config)["train.encoder_learning_rate"]
+    assert rate.min <= config.train.encoder_learning_rate <= rate.max

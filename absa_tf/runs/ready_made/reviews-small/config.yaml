@@ -79,7 +79,7 @@ train:
   tag_weight: 3.0
   topic_weight: 1.0
   augment: 0.0
-  rehearse: 0
+  rehearse: 300
   refit: false
   precision: float32
   track_test: false
