@@ -75,9 +75,7 @@ def _corpus(stage: dict[str, Any], seed: int) -> Corpus[Example]:
     train = mixed("train", seed)
     for name, count in stage.get("taught", {}).items():
         texts, topics = unlabelled(name)
-        train += label_texts(
-            TEACHER, texts[:count], topics=topics, min_confidence=0.6, bfloat16=True
-        )
+        train += label_texts(TEACHER, texts[:count], topics=topics, min_confidence=0.6)
     return Corpus(train, mixed("dev", 0), [], LABELS)
 
 

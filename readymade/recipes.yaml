@@ -1,5 +1,6 @@
 # Each model is a chain of stages, and each stage continues the adapter of the one before.
-# `train` and `dev` give the share of each source that is used.
+# `train` and `dev` give the share of each source that is used, and `taught` the number of
+# unlabelled texts that reviews-base labels.
 settings:
   model.head: attention
   model.opinions: true
@@ -19,6 +20,9 @@ settings:
 shipped:
   train.precision: float32
   train.rehearse: 300
+  train.epochs: 3
+  train.choose_after: 1
+  train.monitor: [accuracy, extraction_f1]
 
 reviews-base:
   preset: encoder-base
@@ -45,6 +49,10 @@ reviews-small:
     - train: {english: 1, dmaste: 0.6, mams: 0.5, tsa-md: 1}
       dev: {english: 1, dmaste: 0.2, mams: 0.2, tsa-md: 1}
       settings: {train.epochs: 2, train.topic_weight: 1, train.precision: mixed_bfloat16}
+    - train: {english: 1, dmaste: 0.6, mams: 0.7, tsa-md: 1}
+      taught: {mams: 3000, electronics: 1200, home: 1000, fashion: 800}
+      dev: {english: 1, dmaste: 0.2, mams: 0.2, tsa-md: 1}
+      settings: {train.epochs: 2, train.topic_weight: 3, train.encoder_learning_rate: 1.2e-3}
   shipped: {}
 
 reviews-multilingual:
@@ -54,7 +62,8 @@ reviews-multilingual:
     model.transformer.frozen_layers: 4
     train.encoder_learning_rate: 1.0e-3
   stages:
-    - train: {english: 1, other-languages: 1, dmaste: 0.3, mams: 0.25, tsa-md: 1}
+    - train: {english: 0.7, other-languages: 1.5, dmaste: 0.2, mams: 0.2, tsa-md: 1}
+      taught: {electronics: 1200, home: 1000}
       dev: {english: 0.5, other-languages: 1, dmaste: 0.1, tsa-md: 1}
-      settings: {train.epochs: 1}
+      settings: {train.epochs: 2}
   shipped: {}

@@ -28,11 +28,9 @@ class AspectModel(ConfiguredModel):
             else TransformerEncoder(config.transformer, sizes)
         )
         self.tasks = [task(self) for task in tasks_for(config)]
-        if config.head == "fused":
-            self.teacher = Teacher(**sizes["teacher"])
+        self.teacher = Teacher(**sizes["teacher"]) if config.head == "fused" else None
+        if self.teacher is not None:
             self.teacher.trainable = False
-        else:
-            self.teacher = None
         self.built = True
 
     def encode(self, features: Features, training: bool = False) -> Encoded:

@@ -168,12 +168,8 @@ def _checked(config: Config, key: str, values: list[Any]) -> list[Any]:
     checked = []
     for value in values:
         # With no extraction and no guidance, no setting rules out another.
-        relaxed = {"model.extract": False, "model.capsules.guided": False}
-        relaxed |= {
-            "model.capsules.attention": True,
-            "model.opinions": False,
-            "model.topics": False,
-        }
+        off = ("extract", "opinions", "topics", "capsules.guided")
+        relaxed = {f"model.{name}": False for name in off} | {"model.capsules.attention": True}
         held = setting(override(config, relaxed | {key: value}), key)
         if isinstance(held, dict):
             raise InputError(f"{key} is a section; name one of its settings")
