@@ -12,7 +12,15 @@ from absa_tf.scoring import Evaluation, fit_temperature
 from absa_tf.scoring.opinions import judged_opinions, score_confidence, score_opinions
 from absa_tf.tasks.pairs import PairHead, Pairs
 from absa_tf.tasks.passage import UNSCORED, Batch
-from absa_tf.tasks.tagging import INSIDE, Tag, decode_tags, new_tagger, tagging_loss, tags_of
+from absa_tf.tasks.tagging import (
+    INSIDE,
+    Tag,
+    decode_phrases,
+    decode_tags,
+    new_tagger,
+    tagging_loss,
+    tags_of,
+)
 from absa_tf.tasks.task import ASPECT, Columns, Encoded, Found, Table, Task, cross_entropy
 from absa_tf.text import Spans, flat
 
@@ -95,7 +103,7 @@ class Opinions(Task):
 
     def decode(self, encoded: Encoded, found: Found) -> None:
         model, words = self.model, encoded.words
-        opinions = decode_tags(model.opinion_tagger(words), encoded.features["word_count"])
+        opinions = decode_phrases(model.opinion_tagger(words), encoded.features["word_count"])
         pairs = model.opinion_head(words, Spans.of(found[ASPECT]), opinions)
         kept = flat.where(self._is_kept(pairs, tf.size(opinions.first)))
         pairs = tf.nest.map_structure(lambda column: flat.take(column, kept), pairs)

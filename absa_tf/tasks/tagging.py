@@ -8,9 +8,10 @@ import tensorflow as tf
 
 from absa_tf.encoders.words import built
 from absa_tf.tasks.task import Columns, cross_entropy
-from absa_tf.text import Spans
+from absa_tf.text import Spans, flat
 
 OUTSIDE, BEGIN, INSIDE = TAGS = range(3)
+_DOUBTFUL, _SURE = 0.4, 0.65  # Chosen on dev.
 
 
 class Tag(NamedTuple):
@@ -41,8 +42,23 @@ def decode_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
     outside, begin, inside = tf.unstack(tf.cast(logits, tf.float32), len(TAGS), axis=-1)
     # B and I together must outweigh O, so that doubt between them loses no span.
     is_span = tf.exp(begin - outside) + tf.exp(inside - outside) > 1.0
-    is_span &= tf.range(tf.shape(logits)[1]) < word_count[:, None]
-    continues = is_span & tf.pad(is_span[:, :-1], [[0, 0], [1, 0]]) & (inside >= begin)
+    return _runs(is_span, inside >= begin, word_count)
+
+
+def decode_phrases(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
+    """For spans with vague ends: a phrase needs one sure word, and takes in doubtful neighbours.
+
+    Deciding each word alone would break "the very best one" into "the" and "best one".
+    """
+    outside, begin, _ = tf.unstack(tf.nn.softmax(tf.cast(logits, tf.float32)), len(TAGS), axis=-1)
+    spans = _runs(1 - outside > _DOUBTFUL, begin < 0.5, word_count)
+    is_sure = tf.cast(1 - outside > _SURE, tf.float32)[:, :, None]
+    return spans.take(flat.where(spans.mean(is_sure)[:, 0] > 0))
+
+
+def _runs(is_span: tf.Tensor, may_continue: tf.Tensor, word_count: tf.Tensor) -> Spans:
+    is_span &= tf.range(tf.shape(is_span)[1]) < word_count[:, None]
+    continues = is_span & tf.pad(is_span[:, :-1], [[0, 0], [1, 0]]) & may_continue
     firsts = tf.cast(tf.where(is_span & ~continues), tf.int32)
     lasts = tf.cast(tf.where(is_span & ~tf.pad(continues[:, 1:], [[0, 0], [0, 1]])), tf.int32)
     return Spans(firsts[:, 0], firsts[:, 1], lasts[:, 1] + 1)
