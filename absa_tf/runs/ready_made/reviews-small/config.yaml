@@ -60,16 +60,16 @@ model:
     normalization: sum
     decay: linear
 train:
-  epochs: 2
+  epochs: 3
   patience: 5
-  choose_after: 0.0
+  choose_after: 1.0
   monitor:
   - accuracy
-  - opinion_overlap_f1
+  - extraction_f1
   batch_size: 12
   optimizer: adam
   learning_rate: 0.001
-  encoder_learning_rate: 0.0015
+  encoder_learning_rate: 0.0012
   layer_decay: 1.0
   schedule: linear
   warmup: 0.05
@@ -77,7 +77,7 @@ train:
   l2: 0.0
   ema: 0.0
   tag_weight: 3.0
-  topic_weight: 1.0
+  topic_weight: 3.0
   augment: 0.0
   rehearse: 300
   refit: false

@@ -1,0 +1,85 @@
+seed: 0
+data:
+  name: null
+  train: []
+  dev: null
+  test: null
+  dev_fraction: 0.1
+  split_seed: 0
+  train_fraction: 1.0
+  vectors: null
+  common_words: 50000
+  teacher: null
+  init: null
+model:
+  encoder: transformer
+  head: attention
+  extract: true
+  opinions: true
+  topics: true
+  topic_floor: 0.1
+  extra_tasks: []
+  split_sentences: true
+  dropout: 0.1
+  distance_bias: true
+  classify_aspect: true
+  bilstm:
+    units: 300
+    embedding_dim: 100
+    position_dim: 100
+    dropout: 0.5
+    word_dropout: 0.0
+    aspect_encoder: false
+  transformer:
+    name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    dropout: 0.0
+    train_embeddings: false
+    rank: 40
+    frozen_layers: 4
+  pairs:
+    dim: 128
+    between: true
+    boundary: true
+    min_link: 0.3
+  capsules:
+    routing: em
+    iterations: 2
+    attention: true
+    guided: false
+    types: 8
+    pose_dim: 16
+    kernel_size: 1
+    key_dim: 128
+    inverse_temperature: 0.05
+    learn_temperature: true
+    variance_floor: 0.1
+    loss: cross_entropy
+    margin: 0.9
+  transfer:
+    guidance_weight: 0.4
+    normalization: sum
+    decay: linear
+train:
+  epochs: 3
+  patience: 5
+  choose_after: 1.0
+  monitor:
+  - accuracy
+  - extraction_f1
+  batch_size: 12
+  optimizer: adam
+  learning_rate: 0.001
+  encoder_learning_rate: 0.001
+  layer_decay: 1.0
+  schedule: linear
+  warmup: 0.05
+  clip_norm: 1.0
+  l2: 0.0
+  ema: 0.0
+  tag_weight: 3.0
+  topic_weight: 2.0
+  augment: 0.0
+  rehearse: 300
+  refit: false
+  precision: float32
+  track_test: false
