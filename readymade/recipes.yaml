@@ -20,7 +20,9 @@ settings:
 shipped:
   train.precision: float32
   train.rehearse: 300
-  train.epochs: 3
+  train.epochs: 2
+  train.encoder_learning_rate: 3.0e-4
+  train.learning_rate: 5.0e-4
   train.choose_after: 1
   train.monitor: [accuracy, extraction_f1]
 
@@ -38,7 +40,7 @@ reviews-base:
     - train: {english: 1, dmaste: 0.4, mams: 0.3, tsa-md: 1}
       dev: {english: 1, dmaste: 0.15, mams: 0.2, tsa-md: 1}
       settings: {train.epochs: 1, train.encoder_learning_rate: 4.0e-4}
-  shipped: {}
+  shipped: {train.encoder_learning_rate: 2.0e-4}
 
 reviews-small:
   preset: encoder-small

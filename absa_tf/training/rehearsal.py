@@ -15,14 +15,18 @@ def rehearsal(parent: Analyzer, count: int) -> list[Example]:
     texts = [example.text for example in sample]
     spans = [[(aspect.start, aspect.end) for aspect in example.aspects] for example in sample]
     found = parent.predict(texts, None if parent.extracts else [[]] * len(texts))
-    examples = []
+    examples, draw = [], random.Random(0).choices
     for whole, asked in zip(found, parent.predict(texts, spans, opinions=False), strict=True):
         # A model that finds only judged aspects would otherwise never rehearse "neutral".
         others = [
-            Aspect(one.term, one.start, one.end, one.polarity)
+            one
             for one in asked.aspects
             if not any(one.start < own.end and own.start < one.end for own in whole.aspects)
         ]
-        example = as_example(whole.to_dict())
-        examples.append(replace(example, aspects=(*example.aspects, *others)))
+        # Drawn by their chances: the likeliest label alone would teach it to be sure of everything.
+        aspects = tuple(
+            Aspect(one.term, one.start, one.end, draw([*one.scores], [*one.scores.values()])[0])
+            for one in (*whole.aspects, *others)
+        )
+        examples.append(replace(as_example(whole.to_dict()), aspects=aspects))
     return examples

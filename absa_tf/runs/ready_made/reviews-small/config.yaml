@@ -60,7 +60,7 @@ model:
     normalization: sum
     decay: linear
 train:
-  epochs: 3
+  epochs: 2
   patience: 5
   choose_after: 1.0
   monitor:
@@ -68,8 +68,8 @@ train:
   - extraction_f1
   batch_size: 12
   optimizer: adam
-  learning_rate: 0.001
-  encoder_learning_rate: 0.0012
+  learning_rate: 0.0005
+  encoder_learning_rate: 0.0003
   layer_decay: 1.0
   schedule: linear
   warmup: 0.05
