@@ -1,5 +1,6 @@
 import hashlib
 import json
+from pathlib import Path
 
 import huggingface_hub
 import numpy as np
@@ -14,6 +15,7 @@ from absa_tf.encoders.checkpoint import Checkpoint
 from absa_tf.encoders.packed_transformer import PackedTransformer
 from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.encoders.weights import assign_weights
+from absa_tf.runs.run_folder import run_config
 from absa_tf.runs.saving import load_run
 from absa_tf.text import Featurizer
 from tests.encoders import library
@@ -98,8 +100,9 @@ def test_the_real_encoder_agrees_with_tokenizers_and_onnx_runtime():
         np.testing.assert_allclose(states, session.run(None, inputs)[0][0], atol=1e-4)
 
 
-def test_a_run_records_the_files_that_its_encoder_came_from(tiny_run, tiny_encoder):
-    folder = tiny_encoder("bert")
+def test_a_run_records_the_files_that_its_encoder_came_from(tiny_run):
+    # Another test process may have trained the run, on its own copy of the encoder.
+    folder = Path(run_config(tiny_run("encoder-bert")).model.transformer.name)
     hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
     recorded = json.loads((tiny_run("encoder-bert") / "run.json").read_bytes())["encoder"]
     assert recorded == {"name": str(folder), "revision": None, "hashes": hashes}
