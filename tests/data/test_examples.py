@@ -13,6 +13,7 @@ from absa_tf.data import ReadOptions, read_examples
 from absa_tf.errors import InputError
 from absa_tf.records import Aspect, AspectPrediction, Example, Prediction
 from tests import tiny
+from tests.data.damage import assert_read_exactly_or_refused_by_name
 
 TEXT = "Crème brûlée good , front desk rude ."
 DESSERT = Aspect("Crème brûlée", 0, 12, "positive")
@@ -192,12 +193,7 @@ def test_damage_raises_only_input_errors(tmp_path_factory, name, at, cut, junk):
     content = SPELLINGS[name].encode()
     path = tmp_path_factory.mktemp("damage") / name
     path.write_bytes(content[:at] + junk + content[at + cut :])
-    try:
-        examples = read_examples(path)
-    except InputError as error:
-        assert name in str(error)
-    else:
-        assert all(e.text[a.start : a.end] == a.term for e in examples for a in e.aspects)
+    assert_read_exactly_or_refused_by_name(path)
 
 
 @pytest.mark.parametrize(

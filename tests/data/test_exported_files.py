@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from absa_tf.data import ReadOptions, open_table, read_documents, read_examples
 from absa_tf.errors import InputError
 from absa_tf.records import Document
+from tests.data.damage import assert_read_exactly_or_refused_by_name
 
 INPUTS = Path(__file__).parents[1] / "fixtures/inputs"
 BED = "Soft bed, noisy lift."
@@ -164,9 +165,4 @@ def test_damage_raises_only_input_errors(tmp_path_factory, name, at, cut, junk):
     content, path = (INPUTS / name).read_text(), tmp_path_factory.getbasetemp() / name
     at %= len(content)
     path.write_text(content[:at] + junk + content[at + cut :])
-    try:
-        examples = read_examples(path)
-    except InputError as error:
-        assert name in str(error)
-    else:
-        assert all(e.text[a.start : a.end] == a.term for e in examples for a in e.aspects)
+    assert_read_exactly_or_refused_by_name(path)
