@@ -1,6 +1,7 @@
 """The data that each kind of experiment trains on."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from absa_tf.data.terms import fold
 from absa_tf.runs.run_folder import LABELS
 from experiments.plan import Run
 
+FOLDS = 3
 CONTINUED_ON = ("semeval14-restaurants", "semeval14-laptops")
 """The data sets that a first stage may be continued on: it holds none of their sentences."""
 
@@ -20,6 +22,8 @@ CONTINUED_ON = ("semeval14-restaurants", "semeval14-laptops")
 def corpus_for(run: Run, config: DataConfig, runs: Path) -> Corpus:
     has_documents = run.group == "teachers" or run.is_distilled
     corpus: Corpus = (load_documents if has_documents else load_examples)(config)
+    if run.group == "folds":
+        return _fold(corpus, run.seed, config)
     if run.group == "stages":
         corpus = _without(benchmark_texts(), corpus)
     if run.is_distilled:
@@ -32,6 +36,15 @@ def corpus_for(run: Run, config: DataConfig, runs: Path) -> Corpus:
         )
         corpus = Corpus(train, dev, [], read_json(teacher / LABELS))
     return corpus if run.sees_test else replace(corpus, test=[])
+
+
+def _fold(corpus: Corpus, index: int, config: DataConfig) -> Corpus:
+    """A third of the training sentences stands in for the test set, and dev is cut from the rest."""
+    parts: list[list] = [[], []]
+    for item in corpus.train + corpus.dev:
+        parts[zlib.crc32("".join(fold(item.text).split()).encode()) % FOLDS == index].append(item)
+    train, dev = data.split_dev(parts[0], config.dev_fraction, config.split_seed)
+    return Corpus(train, dev, parts[1], corpus.labels)
 
 
 def benchmark_texts() -> list[str]:

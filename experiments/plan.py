@@ -12,6 +12,7 @@ from absa_tf.errors import InputError
 SEEDS = {
     "teachers": 1,
     "recipes": 1,
+    "folds": 2,
     "tables": 5,
     "analyses": 2,
     "small": 3,
@@ -38,7 +39,7 @@ class Run:
     @property
     def sees_test(self) -> bool:
         """Recipes are chosen by these runs, so they are never scored on a test set."""
-        return self.group not in ("recipes", "stages")
+        return self.group not in ("recipes", "folds", "stages")
 
     @property
     def is_distilled(self) -> bool:
@@ -49,7 +50,7 @@ class Run:
     def config(self) -> Config:
         # Only the papers' tables have a column for the best test epoch.
         added = {"seed": self.seed, "train.track_test": self.group == "tables"}
-        if not self.sees_test:
+        if not self.sees_test and self.group != "folds":
             added["train.refit"] = False  # Its dev set is all that it is scored on.
         config = load_config(self.configs / f"{self.name}.yaml", added)
         # What a row measures must not depend on how its data is read, so `auto` is off here.

@@ -34,7 +34,8 @@ def _idle_settings(config: Config) -> list[tuple[tuple[str, ...], str]]:
         (
             not is_bilstm,
             "an encoder preset",
-            "model.transformer. model.topic train.encoder_learning_rate train.layer_decay",
+            "model.transformer. model.topic train.encoder_learning_rate train.layer_decay "
+            "data.warm_start",
         ),
         (has_capsules, "model.head=capsules", "model.capsules. model.bilstm.aspect_encoder"),
         (not has_capsules, "another head than capsules", "model.classify_aspect"),
@@ -42,6 +43,11 @@ def _idle_settings(config: Config) -> list[tuple[tuple[str, ...], str]]:
             capsules.routing == "em",
             "model.capsules.routing=em",
             "model.capsules.inverse_temperature model.capsules.learn_ model.capsules.variance_",
+        ),
+        (
+            has_capsules and capsules.routing == "em",
+            "capsules with EM routing",
+            "train.routing_rate_factor",
         ),
         (capsules.loss == "spread", "model.capsules.loss=spread", "model.capsules.margin"),
         (capsules.attention, "model.capsules.attention=true", "model.capsules.key_dim"),
@@ -54,5 +60,6 @@ def _idle_settings(config: Config) -> list[tuple[tuple[str, ...], str]]:
         (not data.vectors, "learned embeddings, not --vectors", "model.bilstm.embedding_dim"),
         (not data.dev, "a dev set cut from the training data", "data.dev_fraction"),
         (data.init, "--init", "train.rehearse"),
+        (config.train.refit, "train.refit=true", "train.refit_epochs"),
     ]
     return [(tuple(keys.split()), needs) for is_read, needs, keys in rules if not is_read]

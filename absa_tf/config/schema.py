@@ -41,6 +41,8 @@ class DataConfig(Section):
     teacher: str | None = None
     init: str | None = None
     """A trained run to continue from."""
+    warm_start: bool = False
+    """Whether an encoder starts from the weights of its ready-made model, if it has one."""
 
 
 class BiLSTMConfig(Section):
@@ -181,6 +183,8 @@ class TrainConfig(Section):
     optimizer: Literal["adam", "sgd"] = "adam"
     """`sgd` has momentum 0.9."""
     learning_rate: Positive = 1e-3
+    routing_rate_factor: Positive = 1.0
+    """How many times faster EM routing's few scalars learn."""
     encoder_learning_rate: Positive = 1e-4
     """Of a transformer's top layer."""
     layer_decay: Annotated[float, Field(gt=0, le=1)] = 1.0
@@ -193,6 +197,10 @@ class TrainConfig(Section):
     """On the head's matrices."""
     ema: Fraction = 0.0
     """Decay of the running average of the weights that is scored and saved; 0 is off."""
+    class_balance: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """At 1 the polarities weigh alike in the loss, however rare; at 0 the aspects do."""
+    even_batches: bool = False
+    """Whether an aspect weighs the same in any batch, or a batch weighs the same with any count."""
     tag_weight: Weight = 1.0
     topic_weight: Weight = 0.5
     augment: Annotated[float, Field(ge=0, le=1)] = 0.0
@@ -201,6 +209,8 @@ class TrainConfig(Section):
     """How many of its own answers a continued run also trains on, against forgetting."""
     refit: bool = False
     """Whether the saved model is trained anew on train plus dev, for the epochs chosen on dev."""
+    refit_epochs: Annotated[int, Field(ge=0)] = 0
+    """Above 0, the refit goes on from the chosen weights for this many epochs, not anew."""
     precision: Literal["float32", "mixed_bfloat16"] = "float32"
     track_test: bool = False
     """Also log the test score of each epoch. Nothing is chosen by it."""

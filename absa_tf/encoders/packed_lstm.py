@@ -26,9 +26,19 @@ class PackedBiLSTM(keras.layers.Layer):
         self.biases = [self.add_weight((4 * units,), _open_forget_gate) for _ in range(2)]
         self.built = True
 
-    def call(self, parts: list[tf.Tensor], lengths: tf.Tensor, training: bool = False) -> tf.Tensor:
-        """`(rows, words, 2 * units)`, zero at padding."""
-        rows, width = tf.shape(parts[0])[0], tf.shape(parts[0])[1]
+    def call(
+        self,
+        parts: list[tf.Tensor],
+        lengths: tf.Tensor,
+        training: bool = False,
+        picks: list[tf.Tensor] | None = None,
+    ) -> tf.Tensor:
+        """`(rows, words, 2 * units)`, zero at padding.
+
+        With `picks`, each `(rows, words)`, a part is a table that its pick indexes as a flat list
+        of vectors. One that several rows read is then projected once.
+        """
+        rows, width = tf.unstack(tf.shape(picks[0] if picks else parts[0])[:2], 2)
         # Step by step with the longest rows first, so the rows still running are always a prefix.
         ordered, order = tf.math.top_k(lengths, rows)
         is_running = tf.range(ordered[0])[:, None] < ordered  # (steps, rows)
@@ -40,16 +50,32 @@ class PackedBiLSTM(keras.layers.Layer):
         outputs = []
         for side, column in enumerate(columns):
             index = row * width + column
-            kernels = self.kernels[side * len(parts) : (side + 1) * len(parts)]
-            products = [
-                tf.gather(tf.reshape(part, [-1, part.shape[-1]]), index) @ kernel
-                for part, kernel in zip(parts, kernels, strict=True)
-            ]
-            inputs = sum(products[1:], tf.nn.bias_add(products[0], self.biases[side]))
+            inputs = tf.add_n(
+                [
+                    _projected(
+                        part,
+                        tf.gather(tf.reshape(picks[at], [-1]), index) if picks else index,
+                        self.kernels[side * len(parts) + at],
+                        self.biases[side] if at == len(parts) - 1 else None,
+                        may_repeat=bool(picks),
+                    )
+                    for at, part in enumerate(parts)
+                ]
+            )
             recurrent = tf.convert_to_tensor(self.recurrent_kernels[side])
             states = _recur(inputs, recurrent, sizes, training)
-            outputs.append(tf.math.unsorted_segment_sum(states, index, rows * width))
+            outputs.append(tf.scatter_nd(index[:, None], states, [rows * width, self.units]))
         return tf.reshape(tf.concat(outputs, -1), [rows, width, 2 * self.units])
+
+
+def _projected(
+    table: tf.Tensor, index: tf.Tensor, kernel: Any, bias: Any, may_repeat: bool
+) -> tf.Tensor:
+    distinct, place = tf.unique(index) if may_repeat else (index, None)
+    product = tf.gather(tf.reshape(table, [-1, table.shape[-1]]), distinct) @ kernel
+    product = product if bias is None else tf.nn.bias_add(product, bias)
+    # Unlike `gather`'s gradient, this one's is vectorized.
+    return product if place is None else tf.gather_nd(product, place[:, None])
 
 
 def _open_forget_gate(shape: tuple[int], dtype: str) -> tf.Tensor:

@@ -11,6 +11,7 @@ from absa_tf.encoders.packed_lstm import PackedBiLSTM
 from absa_tf.encoders.packed_transformer import PackedTransformer
 from absa_tf.encoders.word_embedding import WordEmbedding
 from absa_tf.layers import AspectPositionEmbedding
+from absa_tf.layers.position_embedding import aspect_distance
 from absa_tf.text import Features, Spans
 
 LayerT = TypeVar("LayerT", bound=keras.layers.Layer)
@@ -60,9 +61,11 @@ class BiLSTMEncoder(Encoder):
     def context(
         self, passages: tf.Tensor, spans: Spans, word_count: tf.Tensor, training: bool
     ) -> tf.Tensor:
-        positions = self.position(spans.mask(tf.shape(passages)[1]))
-        parts = [tf.gather(passages, spans.passage), positions]
-        return self.lstm(parts, word_count, training=training)
+        width = tf.shape(passages)[1]
+        distance = tf.minimum(aspect_distance(spans.mask(width)), self.position.max_distance)
+        picks = [spans.passage[:, None] * width + tf.range(width), distance]
+        parts = [passages, tf.convert_to_tensor(self.position.embeddings)]
+        return self.lstm(parts, word_count, training=training, picks=picks)
 
     def aspect(
         self, passages: tf.Tensor, context: tf.Tensor, spans: Spans, training: bool

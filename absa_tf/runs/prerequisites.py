@@ -1,5 +1,7 @@
 """Checks of what a config refers to, quick enough to come before TensorFlow is imported."""
 
+from pathlib import Path
+
 from absa_tf.config import Config
 from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
@@ -37,3 +39,18 @@ def inherited_labels(config: Config) -> list[str]:
     parent = run_folder.check_run(config.data.init)
     keeps = run_folder.run_config(parent).train.rehearse
     return read_json(parent / run_folder.LABELS) if keeps else []
+
+
+def warm_start(config: Config) -> Path | None:
+    """The ready-made model that `config` starts from, if any.
+
+    Not under low-rank training, whose stored adapter must fit the plain encoder.
+    """
+    data, model = config.data, config.model
+    if not data.warm_start or data.init or model.encoder != "transformer" or model.adapter_rank:
+        return None
+    for name in run_folder.READY_MADE:
+        folder = run_folder.READY_MADE_FOLDER / name
+        if run_folder.run_config(folder).model.transformer.name == model.transformer.name:
+            return folder
+    return None

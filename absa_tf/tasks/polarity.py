@@ -1,5 +1,6 @@
 """The sentiment of each aspect, given or found, by one of the papers' heads."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from absa_tf.config import TrainConfig
 from absa_tf.layers import AttentionGuidance, SpreadLoss
 from absa_tf.scoring import Evaluation, fit_temperature, score_polarity
 from absa_tf.tasks.heads import HEADS, CapsuleHead, HeadInput, HeadOutput
-from absa_tf.tasks.passage import Batch
+from absa_tf.tasks.passage import Batch, Passage
 from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task, cross_entropy
 from absa_tf.text import Spans, flat
 
@@ -18,6 +19,8 @@ class _Aspect(NamedTuple):
     first: int = 0
     stop: int = 1
     label: int = 0
+    crowding: float = 1.0
+    """Its batch's aspects, as a share of the usual number for so many passages."""
 
 
 class _Guidance(NamedTuple):
@@ -35,15 +38,18 @@ class Polarity(Task):
         )
         transfer = self.settings.transfer
         self._guidance = AttentionGuidance(transfer.normalization, transfer.decay)
+        self._counts, self._per_passage = np.ones(len(model.labels)), 1.0
+
+    def prepare(self, passages: Sequence[Passage]) -> None:
+        labels = [mark.label for one in passages for mark in one.scored]
+        self._counts = np.maximum(np.bincount(labels, minlength=len(self._counts)), 1)
+        self._per_passage = max(len(labels), 1) / len(passages)
 
     def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
         guidance = [[_Guidance(*each) for each in enumerate(one.guidance)] for one in batch]
-        return {
-            "aspects": Table(
-                [[_Aspect(*mark[:3]) for mark in one.scored] for one in batch], _Aspect()
-            ),
-            "guidance": Table(guidance, _Guidance()),
-        }
+        crowding = sum(len(one.scored) for one in batch) / (self._per_passage * len(batch))
+        aspects = [[_Aspect(*mark[:3], crowding) for mark in one.scored] for one in batch]
+        return {"aspects": Table(aspects, _Aspect()), "guidance": Table(guidance, _Guidance())}
 
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
         aspects, guidance, settings = targets["aspects"], targets["guidance"], self.settings
@@ -58,10 +64,19 @@ class Polarity(Task):
             losses = spread(aspects["label"], tf.sigmoid(output.logits))
         else:
             losses = cross_entropy(aspects["label"], output.logits)
+        if options.class_balance:
+            losses *= tf.gather(self._class_weights(options.class_balance), aspects["label"])
         if settings.is_guided:
             missed = self._guidance(output.attention, taught, given.aspect_mask, mask=given.mask)
             losses += settings.transfer.guidance_weight * missed
+        if options.even_batches:  # Batches are of like length, and short passages have few aspects.
+            losses *= aspects["crowding"]
         return tf.reduce_sum(losses * aspects["weight"])
+
+    def _class_weights(self, balance: float) -> np.ndarray:
+        """Their mean over the training aspects is 1, so the other losses keep their share."""
+        weights = self._counts.astype(np.float32) ** -balance
+        return (weights / np.average(weights, weights=self._counts)).astype(np.float32)
 
     def decode(self, encoded: Encoded, found: Found) -> None:
         spans, taught = Spans.of(found[ASPECT]), None

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import keras
@@ -19,6 +20,7 @@ from absa_tf.inference.predictor import Predictor
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.models.configured import Sizes
 from absa_tf.records import Document
+from absa_tf.runs.prerequisites import warm_start
 from absa_tf.runs.saving import continued_adapter, load_run
 from absa_tf.tasks.passage import Passage
 from absa_tf.text import Featurizer
@@ -68,18 +70,22 @@ class TrainingInputs:
         self.has_documents = isinstance(corpus.train[0], Document)
         self._loaded: dict[tuple, Any] = {}
 
-    def with_corpus(self, corpus: Corpus) -> "TrainingInputs":
-        """For other texts with the same labels. The encoder and teacher are not loaded again."""
+    def with_corpus(self, corpus: Corpus, same_start: bool = False) -> "TrainingInputs":
+        """For other texts with the same labels. The encoder and teacher are not loaded again.
+
+        `same_start` also keeps a BiLSTM's vocabulary, which its trained weights depend on.
+        """
         other = TrainingInputs(corpus)
-        shared = ("encoder", "teacher", "parent")
+        shared = ("encoder", "teacher", "parent", *(("init", "vectors") if same_start else ()))
         other._loaded = {key: one for key, one in self._loaded.items() if key[0] in shared}
         return other
 
     def start(self, config: Config) -> Start:
-        if config.data.init:
-            start = self._once(
-                ("init", config.data, config.model.transformer), lambda: self._from_run(config)
-            )
+        if init := config.data.init:
+            key: tuple = ("init", config.data, config.model.transformer)
+            start = self._once(key, lambda: self._from_run(init, config))
+        elif ready_made := warm_start(config):
+            start = self._once(("encoder", ready_made), lambda: self._from_run(ready_made, config))
         elif config.model.encoder == "transformer":
             name = config.model.transformer.name
             start = self._once(("encoder", name), lambda: self._from_pretrained(name))
@@ -153,8 +159,8 @@ class TrainingInputs:
             {_TABLE if self.has_documents else f"encoder.{_TABLE}": embeddings.table},
         )
 
-    def _from_run(self, config: Config) -> Start:
-        model, featurizer = load_run(str(config.data.init))
+    def _from_run(self, run: str | Path, config: Config) -> Start:
+        model, featurizer = load_run(run)
         weights: dict[str, Any] = {
             path: value
             for path, value in weight_values(model).items()
@@ -169,10 +175,12 @@ class TrainingInputs:
                 slices: list[Any] = [earlier.get(label, average) for label in self.corpus.labels]
                 weights[path] = np.stack(slices, axis)
         own = named_weights(model).items()
-        temperatures = {path: float(one.numpy()) for path, one in own if "." not in path}
+        temperatures = {
+            path: float(one.numpy()) for path, one in own if "." not in path and config.data.init
+        }
         sizes = {key: size for key, size in model.sizes.items() if key != "teacher"}
         if featurizer.vocabulary is None:
-            adapter = continued_adapter(config)
+            adapter = continued_adapter(config) if config.data.init else {}
             weights |= {path: weights[path] - one for path, one in changes(adapter).items()}
             labels = self.corpus.labels
             return Start(AspectModel, labels, featurizer, sizes, weights, adapter, temperatures)

@@ -10,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 from tqdm import tqdm
 
-from absa_tf.config import Config
+from absa_tf.config import Config, override
 from absa_tf.data.files import writing
 from absa_tf.errors import InputError
 from absa_tf.runs.stored import LOGS, REFIT
@@ -89,14 +89,21 @@ def fit(
 def fit_final(
     config: Config, inputs: TrainingInputs, folder: Path, strategy: tf.distribute.Strategy
 ) -> Fitted:
-    """`fit`; then, if `config` asks, train anew on train plus dev up to the epoch that it chose."""
+    """`fit`; then, if `config` asks, train on train plus dev: anew, or on from what it chose."""
     fitted = fit(config, inputs, folder, strategy)
     if not config.train.refit:
         return fitted
     corpus, folder, workers = inputs.corpus, folder / REFIT, Workers(strategy)
-    whole = inputs.with_corpus(replace(corpus, train=corpus.train + corpus.dev, dev=[]))
+    more = config.train.refit_epochs
+    both = replace(corpus, train=corpus.train + corpus.dev, dev=[])
+    whole = inputs.with_corpus(both, same_start=bool(more))
+    if more:
+        config = override(config, {"train.epochs": more})
     stepper, scorer, progress = _resume(config, whole, folder, strategy)
-    while len(progress.history) < fitted.best["epoch"]:
+    if more and not progress.history:
+        for path, weight in stepper.optimizer.weights.items():
+            weight.assign(fitted.scorer.trained[path])
+    while len(progress.history) < (more or fitted.best["epoch"]):
         record = train_epoch(stepper, config, whole, progress)
         progress.history.append(record)
         if workers.is_chief:

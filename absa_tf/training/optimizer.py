@@ -12,6 +12,7 @@ import tensorflow as tf
 from absa_tf.config import TrainConfig
 
 _BETA_1, _BETA_2, _EPSILON = 0.9, 0.999, 1e-8
+_SCALAR = re.compile(r"head\.routing\.(beta_|log_inverse_temperature)")
 
 
 class Optimizer:
@@ -92,7 +93,11 @@ def _learning_rates(paths: list[str], config: TrainConfig) -> dict[str, float]:
         if path.startswith("encoder.transformer.")
     }
     top = max(depths.values(), default=0)
-    return dict.fromkeys(paths, config.learning_rate) | {
+    rates = {
+        path: config.learning_rate * (config.routing_rate_factor if _SCALAR.match(path) else 1)
+        for path in paths
+    }
+    return rates | {
         path: config.encoder_learning_rate * config.layer_decay ** (top - depth)
         for path, depth in depths.items()
     }

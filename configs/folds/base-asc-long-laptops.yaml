@@ -1,0 +1,2 @@
+extends: base-asc-long-restaurants.yaml
+data.name: semeval14-laptops

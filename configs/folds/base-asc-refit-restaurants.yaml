@@ -1,0 +1,2 @@
+extends: base-asc-short-restaurants.yaml
+train: {refit: true, refit_epochs: 3}

@@ -1,0 +1,2 @@
+extends: base-asc-short-restaurants.yaml
+data.name: semeval14-laptops

@@ -1,0 +1,1 @@
+extends: ../tables/base-asc-restaurants.yaml

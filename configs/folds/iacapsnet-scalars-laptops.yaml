@@ -1,0 +1,2 @@
+extends: iacapsnet-scalars-restaurants.yaml
+data.name: semeval14-laptops

@@ -1,0 +1,2 @@
+extends: iacapsnet-short-restaurants.yaml
+data.name: semeval14-laptops

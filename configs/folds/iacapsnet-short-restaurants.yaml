@@ -1,0 +1,1 @@
+extends: ../tables/iacapsnet-restaurants.yaml

@@ -1,0 +1,2 @@
+extends: small-warm-restaurants.yaml
+data.name: semeval14-laptops
