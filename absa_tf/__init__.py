@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from absa_tf.errors import InputError
 from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction, WordWeight
+from absa_tf.runtime import import_tensorflow
 
 if TYPE_CHECKING:
     from absa_tf.data.topics import TopicSource
@@ -23,7 +24,11 @@ __all__ = [
 
 
 def load(
-    run: str | Path = "reviews-small", *, bfloat16: bool = False, topics: TopicSource | None = None
+    run: str | Path = "reviews-small",
+    *,
+    bfloat16: bool = False,
+    topics: TopicSource | None = None,
+    int8: bool = False,
 ) -> Predictor:
     """Open a ready-made model by its name, or a run folder written by `train`.
 
@@ -33,7 +38,9 @@ def load(
         run: `reviews-small`, `reviews-base`, `reviews-multilingual` or a folder.
         bfloat16: Run a pretrained encoder's products in that type: faster on a CPU that has it.
         topics: Names to file aspects and opinions under, or a dict of example phrases by name.
+        int8: Run a pretrained encoder on LiteRT with int8 weights: faster on most recent CPUs.
     """
-    from absa_tf.inference.predictor import Predictor  # TensorFlow takes seconds to import.
+    import_tensorflow()
+    from absa_tf.inference.predictor import Predictor
 
-    return Predictor.load(run, bfloat16=bfloat16, topics=topics)
+    return Predictor.load(run, bfloat16=bfloat16, topics=topics, int8=int8)

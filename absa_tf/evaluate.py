@@ -10,6 +10,7 @@ from typing import Any
 import absa_tf
 from absa_tf import scoring
 from absa_tf.cli import command, start_tensorflow
+from absa_tf.cli.predicting import add_precision_arguments
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.data import data_files, read_examples
 from absa_tf.data.corpus import check_labels
@@ -34,6 +35,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument(
         "--topics", help="names or a YAML file to match (default: the topics that FILE marks)"
     )
+    add_precision_arguments(parser)
     add_read_arguments(parser)
     args = parser.parse_args(argv)
     if args.html and len(args.runs) > 1:
@@ -50,7 +52,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     start_tensorflow()
     evaluations = {}
     for run, folder in folders.items():
-        model = absa_tf.load(folder, topics=topics or _marked(examples, folder))
+        asked = topics or _marked(examples, folder)
+        model = absa_tf.load(folder, bfloat16=args.bfloat16, topics=asked, int8=args.int8)
         evaluation = evaluations[run] = scoring.evaluate(model, examples)
         if args.robustness:
             evaluation.metrics["robustness"] = scoring.probe_robustness(model, examples, evaluation)

@@ -4,24 +4,35 @@ from collections.abc import Callable, Sequence
 
 import huggingface_hub
 import joblib
+import numpy as np
 import onnxruntime
+import tensorflow as tf
+
+from absa_tf.encoders.checkpoint import Checkpoint
+from absa_tf.encoders.pretrained import read_tokenizer
+from absa_tf.text import Featurizer
 
 BATCH_SIZE = 32
+_MINILM, _ONNX = "sentence-transformers/all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2"
+_POSITIONS = 512
 
 
-def onnx_minilm(texts: Sequence[str], batch_size: int = BATCH_SIZE) -> Callable[[], object]:
-    """all-MiniLM-L6-v2 in ONNX Runtime, float32, on batches sorted by length."""
-    import transformers
-
-    tokenizer = transformers.AutoTokenizer.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
-    ordered = sorted(texts, key=lambda text: len(tokenizer(text)["input_ids"]))
-    batches = [
-        dict(tokenizer(ordered[at : at + batch_size], padding=True, return_tensors="np"))
-        for at in range(0, len(ordered), batch_size)
-    ]
+def onnx_minilm(
+    texts: Sequence[str], batch_size: int = BATCH_SIZE, int8: bool = False
+) -> Callable[[], object]:
+    """all-MiniLM-L6-v2 in ONNX Runtime, on batches sorted by length."""
+    featurizer = Featurizer(tokenizer=read_tokenizer(Checkpoint(_MINILM)))
+    counts = featurizer.whole_texts(tf.constant(texts))["piece_count"].numpy()
+    ordered = [texts[at] for at in np.argsort(counts)]
+    batches = []
+    for at in range(0, len(ordered), batch_size):
+        features = featurizer.whole_texts(tf.constant(ordered[at : at + batch_size]))
+        ids = np.int64(features["piece_ids"][:, :_POSITIONS])
+        mask = np.int64(tf.sequence_mask(features["piece_count"], ids.shape[1]))
+        batches.append({"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = joblib.cpu_count()
-    model = huggingface_hub.hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
+    model = huggingface_hub.hf_hub_download(_ONNX, f"onnx/model{'_quantized' * int8}.onnx")
     session = onnxruntime.InferenceSession(model, options)
     return lambda: [session.run(None, batch) for batch in batches]
 

@@ -39,7 +39,7 @@ def corpus_for(run: Run, config: DataConfig, runs: Path) -> Corpus:
 
 
 def _fold(corpus: Corpus, index: int, config: DataConfig) -> Corpus:
-    """A third of the training sentences stands in for the test set, and dev is cut from the rest."""
+    """A third of the training texts stands in for the test set. Dev is cut from the rest."""
     parts: list[list] = [[], []]
     for item in corpus.train + corpus.dev:
         parts[zlib.crc32("".join(fold(item.text).split()).encode()) % FOLDS == index].append(item)

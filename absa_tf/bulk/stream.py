@@ -34,19 +34,19 @@ def tasks_from_table(table: Table, analyzer: Analyzer) -> Iterator[Task]:
     names_aspects = table.columns.aspect or table.columns.start or table.aspect_lists
     if not (names_aspects or analyzer.extracts):
         raise InputError(f"{table.name}: {CANNOT_EXTRACT}")
+    return (task_for(row, analyzer) for row in table)
+
+
+def task_for(row: Row, analyzer: Analyzer, names_line: bool = True) -> Task:
     ours = ("text", *ANSWER_KEYS, *["opinions"] * analyzer.finds_opinions)
-    return (_task(row, analyzer.extracts, ours) for row in table)
-
-
-def _task(row: Row, extracts: bool, ours: Sequence[str]) -> Task:
     columns = {
         "text" if name == row.columns.text else free_name(name, ours, row.values): value
         for name, value in row.values.items()
     }
     columns["text"] = row.text
-    problem = row.problem or (None if row.aspects or extracts else CANNOT_EXTRACT)
+    problem = row.problem or (None if row.aspects or analyzer.extracts else CANNOT_EXTRACT)
     spans = [(aspect.start, aspect.end) for aspect in row.located]
-    return Task(columns, spans, problem and f"line {row.line}: {problem}")
+    return Task(columns, spans, problem and f"line {row.line}: " * names_line + problem)
 
 
 def answer_in_windows(

@@ -19,7 +19,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--explain", action="store_true", help="add each word's weight to each aspect")
     add("--topics", help="names with commas between them, or a YAML file of example phrases")
-    add("--bfloat16", action="store_true", help="faster on a CPU that has it; encoder presets only")
+    add_precision_arguments(parser)
     add("--restart", action="store_true", help="do not resume an interrupted job")
     add = parser.add_argument_group("using a server").add_argument
     add("--server", metavar="HOST:PORT", help="the gRPC address of TF Serving or `absa-tf serve`")
@@ -29,11 +29,19 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add_read_arguments(parser)
 
 
+def add_precision_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--int8", action="store_true", help="faster on most recent CPUs; encoder presets only")
+    add("--bfloat16", action="store_true", help="faster on a CPU that has it; encoder presets only")
+
+
 def check_job_arguments(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
     if bool(args.server) != bool(args.name):
         parser.error("--server and --name go together")
     if args.server and args.bfloat16:
         parser.error("a server's precision is set by `absa-tf export --bfloat16`")
+    if args.server and args.int8:
+        parser.error("--int8 is for a model in this process; leave out --int8 or --server")
     if args.server and args.topics is not None:
         parser.error("a server's topics are set by `absa-tf export --topics`")
     if args.in_flight < 1:
@@ -48,8 +56,8 @@ def open_job(
     settings = {"explain": args.explain, "shows_progress": shows_progress}
     if args.run:
         asked = (args.out and digest(args.run), read_options(args), args.bfloat16)
-        identity = repr((*asked, topics) if topics else asked)
-        model = absa_tf.load(args.run, bfloat16=args.bfloat16, topics=topics)
+        identity = repr((*asked, topics) if topics else asked) + " int8" * args.int8
+        model = absa_tf.load(args.run, bfloat16=args.bfloat16, topics=topics, int8=args.int8)
         return Job(model, identity, **settings)
     from absa_tf.serving import Client
 

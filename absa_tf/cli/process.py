@@ -1,28 +1,19 @@
 """How a command starts and ends: logging, exit codes and a quiet TensorFlow."""
 
 import functools
-import importlib
 import io
 import logging
 import os
-import platform
-import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Protocol
 
 from absa_tf.errors import InputError
+from absa_tf.runtime import import_tensorflow
 
 USER_MISTAKE = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-_UNUSED_GPU = (
-    "This machine has an NVIDIA driver, but TensorFlow could not load a GPU. It said:\n%s\n"
-    "For CUDA's libraries, pip install 'tensorflow[and-cuda]~=2.21.0'. "
-    "To choose the CPU, set CUDA_VISIBLE_DEVICES=-1."
-)
 
 
 class Command(Protocol):
@@ -63,39 +54,8 @@ def start_tensorflow(*, for_training: bool = False) -> None:
     if "tensorflow" in sys.modules:
         return
     os.environ["KERAS_BACKEND"] = "tensorflow"
-    wants_gpu = for_training and _expects_gpu()
-    # Why a GPU did not load is a warning, and the level cannot change after the import.
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "1" if wants_gpu else "3")
-    if "TF_NUM_INTRAOP_THREADS" not in os.environ:
-        import joblib
-
-        # TensorFlow would count the host's cores, not a container's share of them.
-        os.environ["TF_NUM_INTRAOP_THREADS"] = str(joblib.cpu_count())
-    if platform.machine() == "x86_64":
-        # TensorFlow turns these kernels on only for recent CPUs, but older ones gain too.
-        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
-    # The first messages come from C++ before any log level applies, so catch the descriptor.
-    sys.stderr.flush()
-    stderr = os.dup(2)
-    with tempfile.TemporaryFile() as noise:
-        os.dup2(noise.fileno(), 2)
-        try:
-            tensorflow = importlib.import_module("tensorflow")
-            gpus = tensorflow.config.list_physical_devices("GPU")
-        finally:
-            os.dup2(stderr, 2)
-            os.close(stderr)
-        if wants_gpu and not gpus:
-            noise.seek(0)
-            logging.getLogger(__name__).warning(
-                _UNUSED_GPU, noise.read().decode(errors="replace").strip()
-            )
-    tensorflow.get_logger().setLevel(logging.ERROR)
-
-
-def _expects_gpu() -> bool:
-    has_driver = bool(shutil.which("nvidia-smi")) or Path("/dev/nvidiactl").exists()
-    return has_driver and os.environ.get("CUDA_VISIBLE_DEVICES") not in ("", "-1")
+    import_tensorflow(log_level=3, wants_gpu=for_training)
+    logging.getLogger("tensorflow").setLevel(logging.ERROR)

@@ -60,6 +60,7 @@ def _idle_settings(config: Config) -> list[tuple[tuple[str, ...], str]]:
         (not data.vectors, "learned embeddings, not --vectors", "model.bilstm.embedding_dim"),
         (not data.dev, "a dev set cut from the training data", "data.dev_fraction"),
         (data.init, "--init", "train.rehearse"),
+        (config.train.augment, "train.augment above 0", "train.contrast"),
         (config.train.refit, "train.refit=true", "train.refit_epochs"),
     ]
     return [(tuple(keys.split()), needs) for is_read, needs, keys in rules if not is_read]

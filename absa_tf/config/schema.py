@@ -66,6 +66,8 @@ class TransformerConfig(Section):
     train_embeddings: bool = False
     rank: Annotated[int, Field(ge=0)] = 0
     """Above 0, only a low-rank adapter is trained, and merged into the saved weights."""
+    layers: Annotated[int, Field(ge=0)] = 0
+    """Above 0, only so many of the lowest layers are kept, for a faster model."""
     frozen_layers: Annotated[int, Field(ge=0)] = 0
     """How many of the lowest layers stay as they are, which shortens each step."""
 
@@ -205,6 +207,10 @@ class TrainConfig(Section):
     topic_weight: Weight = 0.5
     augment: Annotated[float, Field(ge=0, le=1)] = 0.0
     """The share of sentences that get, each epoch, a short sentence of another polarity."""
+    contrast: Annotated[float, Field(ge=0, le=1)] = 1.0
+    """The share of those sentences that must have another polarity; the rest have any."""
+    negate: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """The share of judgements such as "the soup was cold" that get, each epoch, a negated copy."""
     rehearse: Annotated[int, Field(ge=0)] = 0
     """How many of its own answers a continued run also trains on, against forgetting."""
     refit: bool = False

@@ -3,6 +3,7 @@
 It computes what BERT, RoBERTa and XLM-R do; `pretrained.py` fills it.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import keras
@@ -105,12 +106,21 @@ class PackedTransformer(keras.layers.Layer):
         self.norm = Normalization(sizes)
         self.dropout = keras.layers.Dropout(dropout, dtype="float32")
         self.blocks = [Block(sizes, dropout) for _ in range(sizes["num_layers"])]
+        self._engine: Callable | None = None
         self.built = True
 
     def use_bfloat16(self) -> None:
         """Run the large products in bfloat16; call it before anything is traced."""
         for affine in _affines(self.blocks):
             affine.dtype_policy = "mixed_bfloat16"
+
+    def run_layers_with(self, engine: Callable | None) -> None:
+        """`engine(rows, counts)` then takes over after the embeddings, on NumPy arrays."""
+        self._engine = engine
+
+    @property
+    def has_engine(self) -> bool:
+        return self._engine is not None
 
     def freeze(self, layers: int, rank: int) -> None:
         """Fix the lowest `layers`. With a `rank`, fix all, and give the others adapters."""
@@ -125,10 +135,16 @@ class PackedTransformer(keras.layers.Layer):
         width = tf.shape(ids)[1]
         column = tf.range(width)
         is_real = column < counts[:, None]
-        real = _round_up_rows(tf.cast(tf.where(is_real), tf.int32))
-        passage, position = tf.unstack(real, 2, axis=1)
+        real = tf.cast(tf.where(is_real), tf.int32)
         packed = tf.cumsum(counts, exclusive=True)[:, None] + tf.where(is_real, column, 0)
+        if self._engine:
+            rows = self._embed(ids, real)
+            # Without state, so that the graph may run two batches at once.
+            states = tf.numpy_function(self._engine, [rows, counts], tf.float32, stateful=False)
+            return tf.gather(tf.ensure_shape(states, rows.shape), packed)
 
+        real = _round_up_rows(real)
+        passage, position = tf.unstack(real, 2, axis=1)
         head = tf.range(self.heads)
         queries = packed[:, None, :] * (3 * self.heads) + head[:, None]
         layout = Layout(
@@ -136,14 +152,16 @@ class PackedTransformer(keras.layers.Layer):
             from_heads=(passage[:, None] * self.heads + head) * width + position[:, None],
             padding_bias=tf.where(is_real, 0.0, -1e9)[:, None, None],
         )
-        # Only a passage of gibberish outruns the position table.
-        position = tf.minimum(position, self.positions.shape[0] - 1)
-        rows = tf.gather(self.pieces.value, tf.gather_nd(ids, real))
-        rows += tf.gather(self.positions.value, position)
-        rows = self.dropout(self.norm(rows), training=training)
+        rows = self.dropout(self.norm(self._embed(ids, real)), training=training)
         for block in self.blocks:
             rows = block(rows, layout, training=training)
         return tf.gather(rows, packed)
+
+    def _embed(self, ids: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
+        # Only a passage of gibberish outruns the position table.
+        position = tf.minimum(real[:, 1], self.positions.shape[0] - 1)
+        rows = tf.gather(self.pieces.value, tf.gather_nd(ids, real))
+        return rows + tf.gather(self.positions.value, position)
 
 
 def _affines(blocks: list[Block]) -> list[Affine]:

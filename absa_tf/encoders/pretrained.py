@@ -69,3 +69,12 @@ def read_tokenizer(checkpoint: Checkpoint) -> PieceTokenizer:
         f"{checkpoint.name} has no tokenizer: it needs tokenizer.json, BERT's vocab.txt, "
         "RoBERTa's vocab.json and merges.txt, or XLM-R's sentencepiece.bpe.model"
     )
+
+
+def with_layers(sizes: Sizes, layers: int) -> Sizes:
+    """The sizes of an encoder cut down to its lowest `layers`; 0 keeps all."""
+    if layers > sizes["num_layers"]:
+        raise InputError(
+            f"the encoder has only {sizes['num_layers']} layers; lower model.transformer.layers"
+        )
+    return sizes | {"num_layers": layers or sizes["num_layers"]}

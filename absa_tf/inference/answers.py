@@ -1,7 +1,8 @@
 """From texts to `Prediction`s through the model's signatures, in this process or over gRPC."""
 
 import abc
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -39,6 +40,8 @@ class SignatureAnalyzer(abc.ABC):
     characters_per_call = 500_000
     repeat_cost = 1.0
     """The share of a text's size that each further aspect of it adds to a call."""
+    overlapped_characters: int | None = None
+    """If set, calls of about this size run two at once: one tokenizes while the other encodes."""
 
     @property
     @abc.abstractmethod
@@ -160,14 +163,18 @@ class SignatureAnalyzer(abc.ABC):
     def _run(
         self, name: str, texts: list[str], questions: list[Question]
     ) -> Iterator[dict[str, Any]]:
-        for chunk in self._chunks(texts, questions):
+        def call(chunk: list[Question]) -> Arrays:
             inputs = {"text": _utf8([texts[question.row] for question in chunk])}
             queries: list[Any] = [question.query for question in chunk]
             if name == "serving_default":
                 inputs["aspect"] = _utf8(queries)
             elif name != "analyze":
                 inputs["start"], inputs["end"] = np.array(queries, np.int64).T.copy()
-            outputs = self.run_signature(name, inputs)
+            return self.run_signature(name, inputs)
+
+        chunks = list(self._chunks(texts, questions))
+        is_overlapped = self.overlapped_characters and len(chunks) > 1
+        for outputs in _two_at_once(call, chunks) if is_overlapped else map(call, chunks):
             columns = [array.tolist() if array.ndim == 1 else array for array in outputs.values()]
             for values in zip(*columns, strict=True):
                 yield dict(zip(outputs, values, strict=True))
@@ -177,13 +184,15 @@ class SignatureAnalyzer(abc.ABC):
         characters = 0
         for question in questions:
             size = len(texts[question.row])
-            if chunk and chunk[-1].row == question.row:
+            if is_repeat := bool(chunk) and chunk[-1].row == question.row:
                 size = int(size * self.repeat_cost)
             if isinstance(question.query, str):
                 size += len(question.query)
             is_full = (
                 len(chunk) == self.rows_per_call or characters + size > self.characters_per_call
             )
+            if self.overlapped_characters and not is_repeat:
+                is_full |= characters >= self.overlapped_characters
             if chunk and is_full:
                 yield chunk
                 chunk, characters = [], 0
@@ -191,6 +200,11 @@ class SignatureAnalyzer(abc.ABC):
             characters += size
         if chunk:
             yield chunk
+
+
+def _two_at_once(call: Callable[[Any], Arrays], chunks: list) -> Iterator[Arrays]:
+    with ThreadPoolExecutor(2) as pool:
+        yield from pool.map(call, chunks)
 
 
 def _utf8(texts: list[str]) -> np.ndarray:

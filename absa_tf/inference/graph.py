@@ -19,8 +19,10 @@ from absa_tf.text import Features, Featurizer, Spans, Windows, flat
 
 
 class InferenceGraph:
-    def __init__(self, model: AspectModel, featurizer: Featurizer, tasks: Sequence[Task]) -> None:
-        self._model, self._featurizer = model, featurizer
+    def __init__(
+        self, model: AspectModel, featurizer: Featurizer, tasks: Sequence[Task], at_once: int = 2
+    ) -> None:
+        self._model, self._featurizer, self._at_once = model, featurizer, at_once
         # The other tasks describe the aspects, so those are found first.
         self._tasks = sorted(tasks, key=lambda task: task.finds != ASPECT)
         # Three signatures share this one, so the model is traced once for them all.
@@ -144,7 +146,7 @@ class InferenceGraph:
             return run(batch, featurizer.passages(ids, *ranges))
 
         width = tf.maximum(tf.reduce_max(end - begin), 0)
-        return in_batches(featurizer.sizes(ids, begin, end), on_batch, width)
+        return in_batches(featurizer.sizes(ids, begin, end), on_batch, width, self._at_once)
 
 
 def _without_word_columns(columns: Columns) -> Columns:

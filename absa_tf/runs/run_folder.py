@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from absa_tf.config import Config, load_config
-from absa_tf.data.files import read_json
+from absa_tf.data.files import cache_folder, read_json
 from absa_tf.errors import InputError
 
 FORMAT_VERSION = 1
@@ -72,6 +72,14 @@ def is_manifest(content: Any) -> bool:
         case {"format_version": int(), "kind": "aspects" | "teacher", "files": list()}:
             return True
     return False
+
+
+def whole_folder(folder: Path) -> Path:
+    """The run itself or, for an adapter alone, where it is kept merged into its encoder."""
+    if (folder / MODEL).exists() or not (folder / ADAPTER).exists():
+        return folder
+    version = hashlib.sha256(digest(folder).encode()).hexdigest()[:16]
+    return cache_folder() / "merged" / f"{folder.name}-{version}"
 
 
 def unfinished_folder(folder: Path) -> Path:

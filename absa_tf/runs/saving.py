@@ -1,6 +1,5 @@
 """Saving a trained model as a run folder, and opening it again."""
 
-import hashlib
 import logging
 import zipfile
 from pathlib import Path
@@ -10,11 +9,11 @@ import keras
 import numpy as np
 
 from absa_tf.config import Config, dump_config
-from absa_tf.data.files import cache_folder, read_json, staged, write_json
+from absa_tf.data.files import read_json, staged, write_json
 from absa_tf.encoders import Weights
 from absa_tf.encoders.adapters import merged
-from absa_tf.encoders.pretrained import load_pretrained
-from absa_tf.encoders.weights import assign_weights
+from absa_tf.encoders.pretrained import load_pretrained, with_layers
+from absa_tf.encoders.weights import assign_weights, named_weights
 from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.runs import run_folder
@@ -78,8 +77,7 @@ def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any
 
 def _load_adapter(folder: Path) -> tuple[AspectModel, Featurizer]:
     """Merge it into its encoder the first time, and keep the whole run in the cache."""
-    version = hashlib.sha256(run_folder.digest(folder).encode()).hexdigest()[:16]
-    cached = cache_folder() / "merged" / f"{folder.name}-{version}"
+    cached = run_folder.whole_folder(folder)
     if (cached / run_folder.MANIFEST).is_file():
         return load_run(cached)
     config, source = (
@@ -87,8 +85,10 @@ def _load_adapter(folder: Path) -> tuple[AspectModel, Featurizer]:
         read_json(folder / run_folder.MANIFEST)["encoder"],
     )
     tokenizer, sizes, weights = load_pretrained(**source)
-    frozen = {f"encoder.transformer.{path}": value for path, value in weights.items()}
+    sizes = with_layers(sizes, config.model.transformer.layers)
     model = AspectModel(config.model, read_json(folder / run_folder.LABELS), sizes)
+    kept = named_weights(model.encoder.transformer)
+    frozen = {f"encoder.transformer.{path}": one for path, one in weights.items() if path in kept}
     with np.load(folder / run_folder.ADAPTER) as trained:
         assign_weights(model, frozen | merged(frozen, trained))
     options = folder / run_folder.FEATURIZER
@@ -106,8 +106,8 @@ def continued_adapter(config: Config) -> Weights:
     """The adapter of the run that `config` continues, if it has one of the same shape."""
     folder = run_folder.check_run(str(config.data.init))
     shapes = {
-        (one.model.transformer.rank, one.model.transformer.frozen_layers)
-        for one in (config, run_folder.run_config(folder))
+        (one.rank, one.frozen_layers, one.layers)
+        for one in (config.model.transformer, run_folder.run_config(folder).model.transformer)
     }
     if len(shapes) > 1 or not (folder / run_folder.ADAPTER).is_file():
         return {}

@@ -8,6 +8,7 @@ import tensorflow_text  # noqa: F401  (registers the text ops)
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
 from absa_tf.inference.answers import Arrays
+from absa_tf.inference.sessions import session_call
 from absa_tf.serving.tensors import read_tensors
 
 WARMUP_FILE = Path("assets.extra", "tf_serving_warmup_requests")
@@ -37,13 +38,15 @@ class SavedModel:
         return self._calls[signature](inputs)
 
     def close(self) -> None:
+        self._calls = {}
         self._session.close()
 
     def _callable(self, signature: Any) -> Any:
-        session, tensor = self._session, self._session.graph.get_tensor_by_name
-        feeds = {name: tensor(info.name) for name, info in signature.inputs.items()}
-        fetches = {name: tensor(info.name) for name, info in signature.outputs.items()}
-        return lambda inputs: session.run(fetches, {feeds[name]: inputs[name] for name in feeds})
+        feeds, fetches = (
+            {name: info.name for name, info in side.items()}
+            for side in (signature.inputs, signature.outputs)
+        )
+        return session_call(self._session, feeds, fetches)
 
     def _warm_up(self, path: Path) -> None:
         if not path.exists():

@@ -1,8 +1,10 @@
 """Arrays into TF Serving's messages, and back."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 
 from absa_tf.inference.answers import Arrays
@@ -22,11 +24,16 @@ def write_tensors(arrays: Arrays, tensors: Any) -> None:
     `tf.make_tensor_proto` would pack them into `tensor_content`.
     """
     for name, array in arrays.items():
-        dtype, tensor = tf.as_dtype(array.dtype), tensors[name]
-        tensor.dtype = dtype.as_datatype_enum
+        tensor = tensors[name]
+        tensor.dtype, field = _encoding(array.dtype)
         for size in array.shape:
             tensor.tensor_shape.dim.add(size=size)
-        getattr(tensor, _VALUE_FIELDS[dtype]).extend(array.ravel().tolist())
+        getattr(tensor, field).extend(array.ravel().tolist())
+
+
+@functools.lru_cache(maxsize=16)
+def _encoding(dtype: np.dtype) -> tuple[int, str]:
+    return tf.as_dtype(dtype).as_datatype_enum, _VALUE_FIELDS[tf.as_dtype(dtype)]
 
 
 def read_tensors(tensors: Mapping[str, Any]) -> Arrays:

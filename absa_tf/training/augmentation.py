@@ -14,12 +14,13 @@ _TRIES = 10
 
 
 def add_clauses(
-    passages: Sequence[Passage], share: float, generator: np.random.Generator
+    passages: Sequence[Passage], share: float, generator: np.random.Generator, contrast: float = 1
 ) -> list[Passage]:
     """Put a short passage of another polarity before or after about `share` of the passages.
 
     The clause is not scored, and every polarity is as likely to get one. Otherwise a model learns
-    that a sentence with no contrast has the commonest polarity.
+    that a sentence with no contrast has the commonest polarity. Beyond the share `contrast`, a
+    clause has any polarity, so that it says nothing of the passage's.
     """
     links = links_for(passage.text for passage in passages)
     pools = _short_passages_by_label(passages)
@@ -27,7 +28,10 @@ def add_clauses(
     def with_clause(passage: Passage) -> Passage:
         words = folded_words(passage.text)
         terms = [set(words[mark.first : mark.stop]) for mark in passage.scored]
-        others = sorted(pools.keys() - {mark.label for mark in passage.scored} or pools)
+        must_differ = contrast == 1 or generator.random() < contrast
+        others = sorted(
+            pools.keys() - {one.label for one in passage.scored if must_differ} or pools
+        )
         pool = pools[others[generator.integers(len(others))]]
         for index in generator.integers(len(pool), size=_TRIES):
             unscored = tuple(mark._replace(label=UNSCORED) for mark in pool[index].aspects)

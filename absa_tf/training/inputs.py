@@ -13,7 +13,7 @@ import numpy as np
 from absa_tf.config import Config
 from absa_tf.data.corpus import Corpus
 from absa_tf.encoders.adapters import changes
-from absa_tf.encoders.pretrained import load_pretrained
+from absa_tf.encoders.pretrained import load_pretrained, with_layers
 from absa_tf.encoders.weights import assign_weights, named_weights, weight_values
 from absa_tf.errors import InputError
 from absa_tf.inference.predictor import Predictor
@@ -93,6 +93,8 @@ class TrainingInputs:
             learned_dim = None if config.data.vectors else config.model.bilstm.embedding_dim
             key = ("vectors", config.data.vectors, config.data.common_words, learned_dim)
             start = self._once(key, lambda: self._from_vectors(config))
+        if config.model.encoder == "transformer":
+            start = replace(start, sizes=with_layers(start.sizes, config.model.transformer.layers))
         # Sets with opinions are often tokenized, and users' text is not.
         respace = start.featurizer.respace or config.model.opinions is True
         start = replace(start, featurizer=replace(start.featurizer, respace=respace))

@@ -20,6 +20,7 @@ from absa_tf.training.batches import bucket
 from absa_tf.training.choosing import best_epoch, has_stalled
 from absa_tf.training.devices import Workers
 from absa_tf.training.inputs import TrainingInputs
+from absa_tf.training.negation import negated_copies
 from absa_tf.training.optimizer import rate_scale
 from absa_tf.training.progress import Progress
 from absa_tf.training.scorer import Scorer, monitored_score
@@ -120,8 +121,13 @@ def train_epoch(
     done, options = len(progress.history), config.train
     generator = np.random.default_rng([config.seed, done])
     passages = inputs.passages(config)
+    if options.negate:
+        copies = negated_copies(passages, inputs.corpus.labels, options.negate, generator)
+        passages = passages + copies
     if options.augment:
-        passages = inputs.guided(config, add_clauses(passages, options.augment, generator))
+        passages = add_clauses(passages, options.augment, generator, options.contrast)
+    if options.negate or options.augment:
+        passages = inputs.guided(config, passages)
     batches = bucket(passages, options.batch_size, generator)
     shares = (done + (np.arange(len(batches)) + 0.5) / len(batches)) / options.epochs
     scales = [rate_scale(share, options) for share in shares.tolist()]

@@ -41,3 +41,24 @@ def test_states_and_gradients_equal_the_plain_keras_lstm(lengths):
     for ours, theirs in zip([states, d_inputs, *in_keras_order(d_weights)], expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-4)
     np.testing.assert_allclose(run_fast(training=False), expected[0], atol=1e-5)
+
+
+def test_picked_vectors_give_the_states_and_gradients_of_copied_ones():
+    generator = np.random.default_rng(0)
+    tables = [tf.constant(generator.normal(size=size), tf.float32) for size in ((2, 3, 4), (5, 2))]
+    picks = [tf.constant(generator.integers(5, size=(3, 7)), tf.int32) for _ in tables]
+    layer, lengths = PackedBiLSTM([4, 2], 5), tf.constant([7, 2, 4])
+
+    def outcome(is_picked):
+        with tf.GradientTape() as tape:
+            tape.watch(tables)
+            flat = (tf.reshape(table, [-1, table.shape[-1]]) for table in tables)
+            parts = tables if is_picked else list(map(tf.gather, flat, picks))
+            states = layer(parts, lengths, training=True, picks=picks if is_picked else None)
+            loss = tf.reduce_sum(states**2)
+        return states, *map(tf.convert_to_tensor, tape.gradient(loss, tables + layer.weights))
+
+    for ours, theirs in zip(
+        *map(tf.function(outcome, autograph=False), (True, False)), strict=True
+    ):
+        np.testing.assert_allclose(ours, theirs, atol=1e-5)

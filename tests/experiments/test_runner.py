@@ -138,3 +138,14 @@ def test_a_first_stage_learns_its_teachers_labels_and_no_benchmark_sentence(
         assert [(one.start, one.polarity) for one in said.aspects] == [
             (one.start, one.polarity) for one in learned[said.text]
         ]
+
+
+def test_folds_hold_out_training_sentences_and_never_the_test_set(finished, tmp_path):
+    data = {"train": str(finished / "aspects.jsonl"), "test": "sample:test"}
+    write_config(tmp_path, "folds/plain", extends="base-asc", data=data)
+    runs = [Run(tmp_path, "folds/plain", seed) for seed in range(corpora.FOLDS)]
+    folds = [corpora.corpus_for(run, run.config.data, tmp_path) for run in runs]
+    every = sorted({row["text"] for row in tiny.sample_rows()})
+    assert sorted(one.text for fold in folds for one in fold.test) == every
+    for fold in folds:
+        assert sorted(one.text for one in fold.train + fold.dev + fold.test) == every

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from absa_tf import runtime
 from absa_tf.cli import process
 
 REASON = "Cannot dlopen some GPU libraries."
@@ -24,11 +25,11 @@ def start(monkeypatch, tmp_path, caplog):
             return gpus
 
         config = SimpleNamespace(list_physical_devices=list_physical_devices)
-        tensorflow = SimpleNamespace(config=config, get_logger=lambda: logging.Logger("stand-in"))
+        tensorflow = SimpleNamespace(config=config)
         with monkeypatch.context() as patch:
             patch.setattr(os, "environ", {"PATH": str(tmp_path), **environment})
             patch.delitem(sys.modules, "tensorflow", raising=False)
-            patch.setattr(process, "importlib", SimpleNamespace(import_module=lambda _: tensorflow))
+            patch.setattr(runtime, "importlib", SimpleNamespace(import_module=lambda _: tensorflow))
             process.start_tensorflow(for_training=for_training)
         return caplog.text
 

@@ -60,3 +60,9 @@ def test_the_average_forgets_faster_at_first_and_then_by_its_decay():
         optimizer.apply([tf.zeros([1])], tf.constant(step), tf.constant(1.0))
         averages.append(optimizer.results()["w"].numpy().item())
     assert averages == pytest.approx([10, 15, 16])
+
+
+def test_only_the_routings_scalars_learn_faster():
+    paths = [f"head.routing.{name}" for name in ("beta_u", "log_inverse_temperature", "kernel")]
+    rates = {"learning_rate": 0.1, "routing_rate_factor": 5}
+    assert after_one_step(paths, 1.0, **rates) == pytest.approx([0.5, 0.5, 0.9])

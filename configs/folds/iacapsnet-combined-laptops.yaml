@@ -1,0 +1,2 @@
+extends: iacapsnet-combined-restaurants.yaml
+data.name: semeval14-laptops

@@ -1,0 +1,2 @@
+extends: small-warm-any-restaurants.yaml
+data.name: semeval14-laptops

@@ -1,0 +1,130 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import apache_beam as beam
+import pytest
+from apache_beam.io.localfilesystem import LocalFileSystem
+from apache_beam.ml.inference.base import KeyedModelHandler, RunInference
+from apache_beam.testing.util import assert_that, equal_to
+
+import absa_tf
+from absa_tf import InputError, predict
+from absa_tf.beam import AspectModelHandler, ReadReviews
+from examples import beam_pipeline
+from tests import tiny
+
+# `DirectRunner` would first try to download another runner.
+LOCAL = "apache_beam.runners.portability.fn_api_runner.fn_runner.FnApiRunner"
+COUNTS_LOADS = """
+import os, absa_tf
+plain = absa_tf.load
+def load(*args, **kwargs):
+    with open(os.environ["LOADS"], "a") as file:
+        print(os.getpid(), file=file)
+    return plain(*args, **kwargs)
+absa_tf.load = load
+"""
+
+
+class Bucket(LocalFileSystem):
+    """`bucket:///folder/file`: an address that only Beam can open."""
+
+    @classmethod
+    def scheme(cls):
+        return "bucket"
+
+    def exists(self, path):
+        return super().exists(path.removeprefix("bucket://"))
+
+    def _list(self, folder):
+        for file in super()._list(folder.removeprefix("bucket://")):
+            file.path = f"bucket://{file.path}"
+            yield file
+
+    def open(self, path, *args, **kwargs):
+        return super().open(path.removeprefix("bucket://"), *args, **kwargs)
+
+
+def records(*files):
+    def rounded(number):
+        return pytest.approx(float(number), abs=1e-4)
+
+    lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
+    return [json.loads(line, parse_float=rounded if len(files) == 1 else None) for line in lines]
+
+
+def test_two_workers_load_once_each_and_give_predicts_answers(tiny_run, tmp_path):
+    run, texts = tiny_run("opinions"), [row["text"] for row in tiny.opinion_rows()] * 2
+    rows = [{"id": f"a{at}", "review": text} for at, text in enumerate([*texts, " ", ["list"]])]
+    first = tiny.write_rows(tmp_path / "in-1.jsonl", rows)
+    second = tmp_path / "in-2.csv"
+    second.write_text("id,text,aspect\nb0,Café soup was bad,soup\nb1,Good soup,wine\n", "utf-8")
+    expected = []
+    for file in (first, second):
+        assert predict.main([str(run), str(file), "--out", str(tmp_path / "own.jsonl")]) == 0
+        expected += records(tmp_path / "own.jsonl")
+
+    (tmp_path / "sitecustomize.py").write_text(COUNTS_LOADS)
+    paths = os.pathsep.join([str(tmp_path), str(Path(absa_tf.__file__).parents[1])])
+    words = ["--input", f"{tmp_path}/in-*", "--output", f"{tmp_path}/out/part", "--run", str(run)]
+    runner = [
+        f"--runner={LOCAL}",
+        "--direct_num_workers=2",
+        "--direct_running_mode=multi_processing",
+    ]
+    subprocess.run(
+        [sys.executable, beam_pipeline.__file__, *words, *runner],
+        env=os.environ | {"PYTHONPATH": paths, "LOADS": str(tmp_path / "loads")},
+        check=True,
+    )
+
+    found = {one["id"]: one for one in records(*(tmp_path / "out").iterdir(), Path(os.devnull))}
+    sources = {key: one.pop("source") for key, one in found.items()}
+    assert found == {one["id"]: one for one in expected}
+    assert sources["b1"] == f"{second}:3" and sum(bool(one["error"]) for one in expected) == 3
+    loads = (tmp_path / "loads").read_text().split()
+    assert len(loads) == len(set(loads)) == 2
+    assert beam_pipeline.main(words) == 2  # It would replace those answers.
+
+
+def test_keyed_texts_and_dicts_get_answers_or_errors(tiny_run):
+    rows = {
+        "text": "The soup was bad.",
+        "asked": {"review": "The soup was bad.", "aspect": "soup", "stars": 1},
+        "absent": {"text": "The soup was bad.", "aspect": "wine"},
+        "no text": {"stars": 1, "shop": 2},
+        "none": None,
+        "bytes": b"The soup",
+    }
+
+    def outcome(key, result):
+        record = result.inference
+        return (
+            key,
+            [one["term"] for one in record["aspects"]],
+            record.get("stars"),
+            bool(record["error"]),
+        )
+
+    handler = KeyedModelHandler(AspectModelHandler(f"bucket://{tiny_run('opinions')}"))
+    with beam.Pipeline(LOCAL) as pipeline:
+        results = pipeline | beam.Create(rows.items()) | RunInference(handler)
+        answered = [("text", ["soup"], None, False), ("asked", ["soup"], 1, False)]
+        refused = [(key, [], 1 if key == "no text" else None, True) for key in list(rows)[2:]]
+        assert_that(results | beam.MapTuple(outcome), equal_to(answered + refused))
+
+
+def test_remote_files_are_read_and_keep_their_own_source_column(tmp_path):
+    (tmp_path / "reviews.csv").write_text("source,text\nshop,Good soup\n")
+    address = f"bucket://{tmp_path}/reviews.csv"
+    with beam.Pipeline(LOCAL) as pipeline:
+        rows = (
+            pipeline | ReadReviews(f"bucket://{tmp_path}/*.csv") | beam.Map(lambda row: row.values)
+        )
+        expected = {"source": f"{address}:2", "input_source": "shop", "text": "Good soup"}
+        assert_that(rows, equal_to([expected]))
+    with pytest.raises(InputError, match="is not a run"):
+        AspectModelHandler(f"bucket://{tmp_path}").load_model()
