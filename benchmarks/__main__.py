@@ -2,62 +2,45 @@
 
 import argparse
 import json
-from collections.abc import Callable, Iterator
+import random
+from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
 
 from absa_tf.cli import start_tensorflow
-from absa_tf.data import dataset_files, read_examples
+from absa_tf.data import data_files, read_examples
 from benchmarks.timing import Row
 
 DATA = "semeval14-restaurants"
-PARTS = ("bulk", "latency", "scaling", "epochs", "serving", "memory", "footprint")
+REVIEWS, REVIEW_COUNT = "dmaste-unseen:test", 200
+PARTS = ("bulk", "latency", "start", "memory", "serving", "epochs", "pairs", "scaling", "size")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--small", type=Path, required=True, help="an encoder-small run")
-    parser.add_argument("--base", type=Path, required=True, help="an encoder-base run")
+    parser.add_argument("--small", type=Path, default="reviews-small", help="or a run like it")
+    parser.add_argument("--base", type=Path, default="reviews-base", help="or a run like it")
     parser.add_argument("--vectors", default="glove.840B.300d", metavar="FILE_OR_NAME")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument(
-        "--only",
-        nargs="+",
-        choices=(*PARTS, "bfloat16"),
-        default=PARTS,
-        help="by default all but bfloat16, which needs a CPU that has the type",
-    )
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
 
     start_tensorflow()
-    from benchmarks import bulk_memory, footprint, inference, serving_load, training
+    from benchmarks import footprint, inference, serving_load, training
 
-    test = dataset_files(DATA).test
-    assert test is not None
-    examples = read_examples(test)
-
-    def serving() -> Iterator[Row]:
-        yield Row("16 gRPC clients", json.dumps(serving_load.measure(args.small)))
-
-    def memory() -> Iterator[Row]:
-        few, many = bulk_memory.peak_memory(args.small).values()
-        yield Row("50,000 rows", f"{many:,.0f} MiB", f"5,000: {few:,.0f} MiB", f"{many / few:.2f}×")
-
-    parts: dict[str, Callable[[], Iterator[Row]]] = {
-        "bulk": lambda: inference.bulk(args.small, args.base, examples, args.rounds),
-        "bfloat16": lambda: chain(
-            inference.bfloat16("encoder-small", args.small, examples, args.rounds),
-            inference.bfloat16("encoder-base", args.base, examples, args.rounds),
-        ),
-        "latency": lambda: inference.latency(args.small, examples, args.rounds),
-        "scaling": lambda: inference.scaling(args.small, examples, args.rounds),
-        "epochs": lambda: training.epochs(DATA, args.vectors, args.rounds),
-        "serving": serving,
-        "memory": memory,
-        "footprint": lambda: chain(
-            footprint.footprint("encoder-small", args.small),
-            footprint.footprint("encoder-base", args.base),
-        ),
+    small, rounds, examples = args.small, args.rounds, read_examples(data_files(f"{DATA}:test"))
+    reviews = random.Random(0).sample(read_examples(data_files(REVIEWS)), REVIEW_COUNT)
+    texts = {"sentences": [one.text for one in examples], "reviews": [one.text for one in reviews]}
+    parts: dict[str, Callable[[], Iterable[Row]]] = {
+        "bulk": lambda: inference.bulk(small, texts, rounds),
+        "latency": lambda: inference.latency(small, examples, rounds),
+        "start": lambda: footprint.start_up(small, rounds),
+        "memory": lambda: chain(*(footprint.memory(small, int8) for int8 in (True, False))),
+        "serving": lambda: [Row("16 gRPC clients", json.dumps(serving_load.measure(small)))],
+        "epochs": lambda: training.epochs(DATA, args.vectors, rounds),
+        "pairs": lambda: inference.pairs([small, args.base], examples, rounds),
+        "scaling": lambda: inference.scaling(small, examples, rounds),
+        "size": lambda: chain(*map(footprint.export_size, (small, args.base))),
     }
     print("| Work | Ours | Beside | Ratio (range) |\n|---|---|---|---|")
     for part in args.only:

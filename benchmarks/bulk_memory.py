@@ -27,6 +27,7 @@ def peak_memory(
     *,
     reviews: Path | None = None,
     extension: str = ".jsonl",
+    options: Sequence[str] = (),
 ) -> dict[int, float]:
     """Peak resident MiB for each number of rows. The rows of `reviews` repeat as needed."""
     with open_table(reviews or dataset_files("sample").train) as table:
@@ -44,6 +45,7 @@ def peak_memory(
             with source.open("w") as lines:
                 lines.writelines(f"{json.dumps(row)}\n" for row in islice(cycle(rows), count))
             predict = [sys.executable, "-m", "absa_tf.predict", run, source, "--out", out]
+            predict += options
             peak = int(subprocess.check_output([sys.executable, "-c", _LAUNCHER, *predict]))
             peaks[count] = peak / (2**20 if sys.platform == "darwin" else 2**10)
     return peaks

@@ -10,6 +10,7 @@ import tensorflow as tf
 from absa_tf.config import Config, load_config
 from absa_tf.data.corpus import load_examples
 from absa_tf.inference.predictor import Predictor
+from absa_tf.tasks.passage import Passage
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import train_epoch
 from absa_tf.training.progress import Progress
@@ -47,11 +48,10 @@ def epochs(data: str, vectors: str, rounds: int) -> Iterator[Row]:
     median = {name: statistics.median(times) for name, times in seconds.items()}
 
     passages = inputs.passages(configs["base-asc"])
-    words = sum(passage.words * len(passage.scored) for passage in passages)
     limit = 2 * _SIDE**3 * _PRODUCTS / 1e9
     dim = steppers["base-asc"].model.encoder.embedding.dim
-    for counted, flops in _lstm_flops(configs["base-asc"], dim).items():
-        work = words * flops / 1e9
+    for counted, flops in _lstm_flops(configs["base-asc"], dim, passages).items():
+        work = flops / 1e9
         yield Row(
             f"base-asc epoch, {counted}",
             f"{median['base-asc']:.1f} s, {rate(work, seconds['base-asc'], 'GFLOP')}",
@@ -74,9 +74,20 @@ def epochs(data: str, vectors: str, rounds: int) -> Iterator[Row]:
         )
 
 
-def _lstm_flops(config: Config, embedding_dim: int) -> dict[str, int]:
-    """For each real word, both directions; a backward pass is two products to the forward's one."""
+def _lstm_flops(config: Config, embedding_dim: int, passages: list[Passage]) -> dict[str, int]:
+    """Of real words, in both directions; a backward pass is two products to the forward's one.
+
+    The usual count is a stock LSTM's. Ours projects a sentence's fixed word vectors once for all
+    its aspects, and each distance once a batch, which is too little to count.
+    """
     lstm = config.model.bilstm
     for_each_input = 2 * 2 * 4 * lstm.units
-    usual = 3 * for_each_input * (embedding_dim + lstm.position_dim + lstm.units)
-    return {"usual count": usual, "products done": usual - for_each_input * embedding_dim}
+    words = sum(passage.words for passage in passages)
+    steps = sum(passage.words * len(passage.scored) for passage in passages)
+    return {
+        "usual count": for_each_input
+        * 3
+        * steps
+        * (embedding_dim + lstm.position_dim + lstm.units),
+        "products done": for_each_input * (3 * steps * lstm.units + 2 * words * embedding_dim),
+    }

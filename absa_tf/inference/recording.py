@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -33,9 +34,11 @@ def record(graph: InferenceGraph, signature: str, model_file: bytes) -> Parts | 
     for name, resource in resources.items():
         if isinstance(resource, tf.Variable):
             value = resource.numpy()
-            if (offset := offsets.get(_digest(np.ascontiguousarray(value).data))) is None:
+            content = np.ascontiguousarray(value).data
+            if (offset := offsets.get(_digest(content))) is None:
                 return None
-            weights[name] = {"offset": offset, "shape": value.shape, "dtype": value.dtype.str}
+            place = {"offset": offset, "shape": value.shape, "dtype": value.dtype.str}
+            weights[name] = place | {"checksum": zlib.crc32(content)}
 
     constants = {key: one.numpy() for key, one in captured.items() if key not in named}
     count = len(function.input_signature)

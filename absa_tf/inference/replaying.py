@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import math
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from absa_tf.errors import InputError
 from absa_tf.inference.answers import Arrays
 from absa_tf.inference.cache import Parts
 from absa_tf.inference.int8 import Int8Encoder
@@ -64,9 +66,11 @@ class Replay:
         return scope
 
 
-def _read(run: HeldRun, offset: int, shape: list[int], dtype: str) -> np.ndarray:
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    return np.frombuffer(run.read(MODEL, offset, size), dtype).reshape(shape)
+def _read(run: HeldRun, offset: int, shape: list[int], dtype: str, checksum: int) -> np.ndarray:
+    content = run.read(MODEL, offset, math.prod(shape) * np.dtype(dtype).itemsize)
+    if zlib.crc32(content) != checksum:
+        raise InputError(f"{run.path / MODEL} is damaged; copy the run again")
+    return np.frombuffer(content, dtype).reshape(shape)
 
 
 def _register_text_ops() -> None:

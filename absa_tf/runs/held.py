@@ -1,28 +1,29 @@
 """A run's files, held open so that they can be read after the folder is replaced or removed."""
 
+import hashlib
 import os
 import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from absa_tf.runs.run_folder import FILES
+from absa_tf.runs.run_folder import ADAPTER, FILES, MODEL
 
 _BYTES_AT_ONCE = 2**26
+_ZIP_END_BYTES = 2**16
 
 
 class HeldRun:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder.resolve()
+        self.path = folder.resolve()
         self._files: dict[str, int] = {}
         weakref.finalize(self, _close, self._files)
         for name in FILES:
             if (folder / name).is_file():
                 self._files[name] = os.open(folder / name, os.O_RDONLY)
-        self.stamp = (str(self._folder), *map(_stamp, self._files.values()))
-        """Changes when any of the files does."""
+        self.stamp = [(name, self._digest(name)) for name in self._files]
+        """Changes when any of the files does, and not when the run is copied."""
 
     def read(self, name: str, offset: int = 0, size: int | None = None) -> bytes:
         file = self._files[name]
@@ -33,18 +34,19 @@ class HeldRun:
     @contextmanager
     def folder(self) -> Iterator[Path]:
         """The run's own folder while it is unchanged, or else a copy of what it held."""
-        if HeldRun(self._folder).stamp == self.stamp:
-            yield self._folder
+        if HeldRun(self.path).stamp == self.stamp:
+            yield self.path
             return
         with tempfile.TemporaryDirectory() as copy:
             for name in self._files:
                 Path(copy, name).write_bytes(self.read(name))
             yield Path(copy)
 
-
-def _stamp(file: int) -> tuple[Any, ...]:
-    status = os.fstat(file)
-    return status.st_size, status.st_mtime_ns
+    def _digest(self, name: str) -> str:
+        # A zip file ends with its members' checksums, so the weights need not be read.
+        size = os.fstat(self._files[name]).st_size
+        start = max(size - _ZIP_END_BYTES, 0) if name in (MODEL, ADAPTER) else 0
+        return hashlib.sha256(self.read(name, start)).hexdigest()
 
 
 def _close(files: dict[str, int]) -> None:

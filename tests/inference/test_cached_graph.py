@@ -11,6 +11,7 @@ import pytest
 
 import absa_tf
 from absa_tf.inference import cache
+from absa_tf.runs import held
 
 TEXTS = ["The pizza was great but the waiter was very slow.", "", "Soup 😀! " * 70]
 ASKED = [["pizza", (28, 34)], "soup", [(0, 4)]]
@@ -29,21 +30,26 @@ def is_close(ours, theirs):
     return ours == (pytest.approx(theirs, abs=1e-5) if isinstance(ours, float) else theirs)
 
 
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ABSA_TF_CACHE", str(tmp_path / "cache"))
+
+
 def traced_once(run):
     """The answers of the Keras model, whose graphs are in the cache from then on."""
     return answers(absa_tf.load(run))
 
 
 @pytest.mark.parametrize("name", ["atn-af", "encoder-xlmr"])
-def test_it_equals_the_keras_model(tiny_run, name, tmp_path):
-    expected = traced_once(run := shutil.copytree(tiny_run(name), tmp_path / "run"))
-    model = absa_tf.load(run)
+def test_it_equals_the_keras_model(tiny_run, name, tmp_path, empty_cache):
+    expected = traced_once(tiny_run(name))
+    model = absa_tf.load(shutil.copytree(tiny_run(name), tmp_path / "copy"))
     assert expected[0]["aspects"] and is_close(answers(model), expected)
     assert model._engine._replay
 
 
-def test_a_signature_that_is_not_cached_is_traced_and_joins_the_others(tiny_run, tmp_path):
-    run = shutil.copytree(tiny_run("base-asc"), tmp_path / "run")
+def test_a_signature_that_is_not_cached_is_traced_and_joins_the_others(tiny_run, empty_cache):
+    run = tiny_run("base-asc")
     absa_tf.load(run).predict(["Soup"], ["soup"])
     partly = absa_tf.load(run)
     assert partly._engine._replay
@@ -81,6 +87,17 @@ def test_a_loaded_model_outlives_its_run_and_a_new_run_is_not_stale(tiny_run, tm
 
     first.model.temperature.assign(1e6)
     assert first.predict(TEXTS, ASKED)[0].aspects[0].confidence == pytest.approx(1 / 3, abs=1e-3)
+
+
+def test_weights_that_were_damaged_after_caching_are_refused(tiny_run, tmp_path, monkeypatch):
+    monkeypatch.setattr(held, "_ZIP_END_BYTES", 500)
+    run = shutil.copytree(tiny_run("base-asc"), tmp_path / "run")
+    absa_tf.load(run).predict(["Soup"], ["soup"])
+    weight = absa_tf.load(run).model.head.classifier.kernel.numpy().tobytes()
+    content = (run / "model.keras").read_bytes()
+    (run / "model.keras").write_bytes(content.replace(weight, bytes(len(weight))))
+    with pytest.raises(absa_tf.InputError, match="model.keras is damaged"):
+        absa_tf.load(run).predict(["Soup"], ["soup"])
 
 
 def test_a_run_whose_weights_are_compressed_still_answers(tiny_run, tmp_path):

@@ -1,0 +1,2 @@
+extends: base-asc-combined-refit-restaurants.yaml
+data.name: semeval14-laptops
