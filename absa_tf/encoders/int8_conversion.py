@@ -17,11 +17,8 @@ def convert(transformer: PackedTransformer) -> bytes:
     LiteRT rounds each piece's activations to int8 by that piece's own range.
     """
     dim = transformer.pieces.shape[1]
-    weights = {
-        id(weight): weight.numpy()
-        for part in (transformer.norm, *transformer.blocks)
-        for weight in part.weights
-    }
+    weights = {id(weight): weight.numpy() for weight in transformer.norm.weights}
+    weights |= {id(one): one.numpy() for block in transformer.blocks for one in block.weights}
 
     def affine(layer: Affine, rows: tf.Tensor, part: slice = slice(None)) -> tf.Tensor:
         kernel, bias = weights[id(layer.kernel)][:, part], weights[id(layer.bias)][part]

@@ -1,2 +1,2 @@
 extends: base-asc-combined-restaurants.yaml
-train: {refit: true, refit_epochs: 4}
+train: {refit: true, refit_epochs: 3}

@@ -1,2 +1,0 @@
-extends: base-asc-short-restaurants.yaml
-train: {refit: true, refit_epochs: 3}

@@ -1,2 +1,0 @@
-extends: small-warm-restaurants.yaml
-train.contrast: 0
