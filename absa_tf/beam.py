@@ -14,6 +14,7 @@ except ModuleNotFoundError:
     raise ModuleNotFoundError(
         "absa_tf.beam needs Apache Beam. Install the beam extra: pip install apache-beam"
     ) from None
+import numpy as np
 from apache_beam.io import fileio
 from apache_beam.io.filesystem import CompressionTypes
 from apache_beam.io.filesystems import FileSystems
@@ -23,6 +24,7 @@ import absa_tf
 from absa_tf.bulk.stream import Task, answer_in_windows, task_for
 from absa_tf.data import ReadOptions, open_table
 from absa_tf.data.columns import find_columns
+from absa_tf.data.formats.typed import plain
 from absa_tf.data.options import DEFAULT_OPTIONS
 from absa_tf.data.rows import Entry, Row, RowBuilder
 from absa_tf.data.topics import TopicSource, read_topics
@@ -95,7 +97,8 @@ class AspectModelHandler(ModelHandler[Any, PredictionResult, Any]):
             return task_for(review, model)
         values, options, problem = {"text": review}, DEFAULT_OPTIONS, None
         if isinstance(review, Mapping):
-            values, options = {str(key): value for key, value in review.items()}, self._options
+            values = {str(key): _cell(value) for key, value in review.items()}
+            options = self._options
         elif not isinstance(review, str | None):
             values, problem = {}, f"a review is a text or a dict, not {type(review).__name__}"
         try:
@@ -134,10 +137,19 @@ def _rows(file: Any, options: ReadOptions) -> Iterator[Any]:
             local = _fetch(file.path, Path(scratch))
         with open_table(local, options) as table:
             for row in table:
-                values = {
-                    free_name(key, [SOURCE], row.values): one for key, one in row.values.items()
-                }
-                yield replace(row, values={SOURCE: f"{file.path}:{row.line}"} | values)
+                yield _with_source(row, f"{file.path}:{row.line}")
+
+
+def _with_source(row: Row, source: str) -> Row:
+    names = {key: free_name(key, [SOURCE], row.values) for key in row.values}
+    roles = vars(row.columns).items()
+    moved = {role: names[key] for role, key in roles if isinstance(key, str) and key in names}
+    values = {SOURCE: source} | {names[key]: one for key, one in row.values.items()}
+    return replace(row, values=values, columns=replace(row.columns, **moved))
+
+
+def _cell(value: Any) -> Any:
+    return plain(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
 
 
 def _fetch_run(address: str) -> Path:

@@ -1,6 +1,7 @@
 """Score files of reviews with Apache Beam. Options that are not listed here go to the runner."""
 
 import argparse
+import glob
 import sys
 from collections.abc import Sequence
 
@@ -28,6 +29,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     args, for_runner = parser.parse_known_args(argv)
     options = PipelineOptions(for_runner)
 
+    if glob.has_magic(args.output):
+        raise InputError("Beam would read *, ? or [ in --output as a pattern; choose another name")
     FileSystems.set_options(options)
     inputs, earlier = FileSystems.match([args.input, f"{args.output}-*-of-*.jsonl"], [1, 1])
     if not inputs.metadata_list:

@@ -13,6 +13,7 @@ from absa_tf.data.files import read_json
 from absa_tf.data.terms import fold
 from absa_tf.runs.run_folder import LABELS
 from experiments.plan import Run
+from readymade.sources import untrained
 
 FOLDS = 3
 CONTINUED_ON = ("semeval14-restaurants", "semeval14-laptops")
@@ -35,6 +36,8 @@ def corpus_for(run: Run, config: DataConfig, runs: Path) -> Corpus:
             for items in (corpus.train, corpus.dev)
         )
         corpus = Corpus(train, dev, [], read_json(teacher / LABELS))
+    if run.is_warm and corpus.test:
+        corpus = replace(corpus, test=untrained(corpus.test))
     return corpus if run.sees_test else replace(corpus, test=[])
 
 

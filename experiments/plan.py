@@ -12,14 +12,18 @@ from absa_tf.errors import InputError
 SEEDS = {
     "teachers": 1,
     "recipes": 1,
-    "folds": 2,
-    "tables": 5,
+    "folds": 1,
+    "tables": 3,
+    "plain": 5,
     "analyses": 2,
     "small": 3,
-    "heads": 2,
     "base": 1,
+    "cold-small": 3,
+    "heads": 2,
+    "cold-base": 1,
     "stages": 1,
     "staged": 1,
+    "distilled": 3,
 }
 """By folder, in the order of running."""
 _RUNS = "runs/"
@@ -46,12 +50,18 @@ class Run:
         """Whether its teacher is an aspect model, which labels the training texts."""
         return "teacher" in self.needs and self.needs["teacher"].group != "teachers"
 
+    @property
+    def is_warm(self) -> bool:
+        """Whether it, or a run that it learns from, starts from a ready-made model."""
+        return self.config.data.warm_start or any(one.is_warm for one in self.needs.values())
+
     @cached_property
     def config(self) -> Config:
         # Only the papers' tables have a column for the best test epoch.
-        added = {"seed": self.seed, "train.track_test": self.group == "tables"}
+        added = {"seed": self.seed, "train.track_test": self.group in ("tables", "plain")}
         if not self.sees_test and self.group != "folds":
-            added["train.refit"] = False  # Its dev set is all that it is scored on.
+            # Its dev set is all that it is scored on.
+            added |= {"train.refit": False, "train.refit_epochs": 0}
         config = load_config(self.configs / f"{self.name}.yaml", added)
         # What a row measures must not depend on how its data is read, so `auto` is off here.
         auto = [task for task in ("opinions", "topics") if getattr(config.model, task) == "auto"]

@@ -15,7 +15,7 @@ TABLES = {
 }
 """Accuracy and macro-F1."""
 
-_BASE, _GUIDED, _FUSED, _CAPSULES = list(TABLES)[:4]
+_BASE, _GUIDED, _FUSED, _CAPSULES = (name.replace("tables/", "plain/") for name in list(TABLES)[:4])
 
 
 class Claim(NamedTuple):
@@ -27,9 +27,9 @@ class Claim(NamedTuple):
 CLAIMS = {
     "ATN": [
         Claim("Guidance beats the base model", _GUIDED, _BASE),
-        Claim("... also on Laptops", "tables/atn-ag-laptops", "tables/base-asc-laptops"),
+        Claim("... also on Laptops", "plain/atn-ag-laptops", "plain/base-asc-laptops"),
         Claim("Fusion beats the base model", _FUSED, _BASE),
-        Claim("... also on Laptops", "tables/atn-af-laptops", "tables/base-asc-laptops"),
+        Claim("... also on Laptops", "plain/atn-af-laptops", "plain/base-asc-laptops"),
         Claim("Fusion beats guidance", _FUSED, _GUIDED),
         Claim("Guidance weight 0.4 beats 0.1", _GUIDED, "analyses/guidance-weight-0.1"),
         Claim("Guidance weight 0.4 beats 1", _GUIDED, "analyses/guidance-weight-1.0"),
@@ -76,7 +76,7 @@ SWEEPS: dict[str, dict[str, dict[float, str]]] = {
             0: _BASE,
             10: f"analyses/{model}-teacher-tenth",
             50: f"analyses/{model}-teacher-half",
-            100: f"tables/{model}-restaurants",
+            100: f"plain/{model}-restaurants",
         }
         for model in ("atn-ag", "atn-af")
     },

@@ -2,6 +2,7 @@
 # `train` and `dev` give the share of each source that is used, and `taught` the number of
 # unlabelled texts that reviews-base labels.
 settings:
+  data.warm_start: false
   model.head: attention
   model.opinions: true
   model.topics: true
@@ -9,8 +10,11 @@ settings:
   train.augment: 0
   train.batch_size: 12
   train.choose_after: 0
+  train.contrast: 1
+  train.even_batches: false
   train.layer_decay: 1
   train.monitor: [accuracy, opinion_overlap_f1]
+  train.negate: 0
   train.precision: float32
   train.topic_weight: 2
   train.tag_weight: 3

@@ -40,7 +40,10 @@ def source(name: str, part: str = "train") -> list[Example]:
 
 def unseen(name: str | Path) -> list[Example]:
     """A set to score on, less the sentences that it shares with MAMS or another source."""
-    examples = read_examples(data_files(name))
+    return untrained(read_examples(data_files(name)))
+
+
+def untrained(examples: list[Example]) -> list[Example]:
     trained = (one.text for each in PUBLIC for one in source(each))
     kept = set(unseen_texts((one.text for one in examples), trained))
     return [one for one in examples if one.text in kept]

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import apache_beam as beam
+import numpy as np
 import pytest
 from apache_beam.io.localfilesystem import LocalFileSystem
 from apache_beam.ml.inference.base import KeyedModelHandler, RunInference
@@ -13,6 +14,7 @@ from apache_beam.testing.util import assert_that, equal_to
 import absa_tf
 from absa_tf import InputError, predict
 from absa_tf.beam import AspectModelHandler, ReadReviews
+from absa_tf.data import ReadOptions
 from examples import beam_pipeline
 from tests import tiny
 
@@ -88,12 +90,16 @@ def test_two_workers_load_once_each_and_give_predicts_answers(tiny_run, tmp_path
     loads = (tmp_path / "loads").read_text().split()
     assert len(loads) == len(set(loads)) == 2
     assert beam_pipeline.main(words) == 2  # It would replace those answers.
+    assert beam_pipeline.main([*words, "--output", f"{tmp_path}/out[1]/part"]) == 2
 
 
 def test_keyed_texts_and_dicts_get_answers_or_errors(tiny_run):
     rows = {
         "text": "The soup was bad.",
         "asked": {"review": "The soup was bad.", "aspect": "soup", "stars": 1},
+        "no aspect": {"text": b"The soup was bad.", "aspect": np.nan, "stars": np.int64(1)},
+        "blank": {"text": np.nan},
+        "tuple": {"text": "The soup was bad.", "aspects": ("wine",)},
         "absent": {"text": "The soup was bad.", "aspect": "wine"},
         "no text": {"stars": 1, "shop": 2},
         "none": None,
@@ -113,7 +119,8 @@ def test_keyed_texts_and_dicts_get_answers_or_errors(tiny_run):
     with beam.Pipeline(LOCAL) as pipeline:
         results = pipeline | beam.Create(rows.items()) | RunInference(handler)
         answered = [("text", ["soup"], None, False), ("asked", ["soup"], 1, False)]
-        refused = [(key, [], 1 if key == "no text" else None, True) for key in list(rows)[2:]]
+        answered.append(("no aspect", ["soup"], 1, False))
+        refused = [(key, [], 1 if key == "no text" else None, True) for key in list(rows)[3:]]
         assert_that(results | beam.MapTuple(outcome), equal_to(answered + refused))
 
 
@@ -126,5 +133,7 @@ def test_remote_files_are_read_and_keep_their_own_source_column(tmp_path):
         )
         expected = {"source": f"{address}:2", "input_source": "shop", "text": "Good soup"}
         assert_that(rows, equal_to([expected]))
+        named = pipeline | "Named" >> ReadReviews(address, ReadOptions(text_column="source"))
+        assert_that(named | beam.Map(lambda row: row.columns.text), equal_to(["input_source"]), "b")
     with pytest.raises(InputError, match="is not a run"):
         AspectModelHandler(f"bucket://{tmp_path}").load_model()

@@ -16,8 +16,11 @@ import absa_tf
 SMALL = {
     "model.bilstm": {"units": 8, "embedding_dim": 12, "position_dim": 4},
     "model.capsules": {"types": 2, "key_dim": 8, "pose_dim": 4},
+    "model.transformer.frozen_layers": 0,
     "data.dev_fraction": 0.15,
     "train.epochs": 2,
+    "train.refit": False,
+    "train.refit_epochs": 0,
     "train.batch_size": 8,
     "train.learning_rate": 0.02,
     "train.encoder_learning_rate": 0.01,

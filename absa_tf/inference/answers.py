@@ -12,6 +12,7 @@ from absa_tf.errors import InputError
 from absa_tf.inference.frames import answer_frame
 from absa_tf.inference.outputs import analysis, given_aspect, opinions_about
 from absa_tf.inference.questions import Question, checked_texts, list_questions
+from absa_tf.inference.threads import map_on
 from absa_tf.records import (
     MAX_REQUEST_ROWS,
     MAX_TEXT_CHARACTERS,
@@ -204,7 +205,7 @@ class SignatureAnalyzer(abc.ABC):
 
 def _two_at_once(call: Callable[[Any], Arrays], chunks: list) -> Iterator[Arrays]:
     with ThreadPoolExecutor(2) as pool:
-        yield from pool.map(call, chunks)
+        yield from map_on(pool, call, chunks)
 
 
 def _utf8(texts: list[str]) -> np.ndarray:

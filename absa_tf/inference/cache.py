@@ -1,7 +1,6 @@
 """What is slow to make from a run, kept between processes: traced graphs and int8 encoders."""
 
 import contextlib
-import functools
 import hashlib
 import logging
 import os
@@ -10,6 +9,8 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeAlias
+
+import tensorflow as tf
 
 from absa_tf.data.files import cache_folder, staged
 
@@ -24,7 +25,7 @@ class Entry:
     """Named by `key` and by the code that would make it, so a stale one is never found."""
 
     def __init__(self, kind: str, *key: Any) -> None:
-        name = hashlib.sha256(repr((key, _code_stamp())).encode(errors="replace")).hexdigest()
+        name = hashlib.sha256(repr((key, _CODE)).encode(errors="replace")).hexdigest()
         self._path = cache_folder() / kind / f"{name[:32]}.zip"
         self._kept = KEPT_ENTRIES[kind]
 
@@ -44,6 +45,8 @@ class Entry:
         return parts
 
     def write(self, parts: Parts) -> None:
+        if _code_stamp() != _CODE:  # Upgraded while running: parts may come from either version.
+            return
         try:
             with staged(self._path) as draft, zipfile.ZipFile(draft, "w") as archive:
                 archive.comment = _listing(parts)
@@ -63,9 +66,12 @@ def _listing(parts: Parts) -> bytes:
     return " ".join(parts).encode()
 
 
-@functools.cache
 def _code_stamp() -> str:
     source = hashlib.sha256()
     for file in sorted(Path(__file__).parents[1].rglob("*.py")):
         source.update(file.read_bytes())
-    return f"{source.hexdigest()} {metadata.version('tensorflow-text')} {metadata.version('keras')}"
+    libraries = map(metadata.version, ("tensorflow-text", "keras"))
+    return " ".join([source.hexdigest(), tf.__version__, *libraries])
+
+
+_CODE = _code_stamp()

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from absa_tf.errors import InputError
+from absa_tf.inference.threads import map_on
 from absa_tf.runtime import cores, held_stderr, print_warnings
 
 _PIECES_AT_ONCE = 160  # As fast as more, and small enough to share evenly among the cores.
@@ -56,7 +57,8 @@ class Int8Encoder:
                 return self._team.run(passes[0])
             finally:
                 self._team_is_busy.release()
-        return np.concatenate([rows[:0], *self._threads.map(self._run_on_one_core, passes)])
+        states = map_on(self._threads, self._run_on_one_core, passes)
+        return np.concatenate([rows[:0], *states])
 
     def _run_on_one_core(self, passages: np.ndarray) -> np.ndarray:
         interpreter = self._idle.get()

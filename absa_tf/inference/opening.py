@@ -51,13 +51,11 @@ class OpenRun:
         self._held = self._hold()
         # The cache knows nothing of an outside task's code, and a session would not use the GPU.
         self._caches = not self.settings.extra_tasks and not tf.config.get_visible_devices("GPU")
-        if (
-            self._caches
-            and self._held
-            and any(self._entry(self._held, name).exists() for name in _MAIN_SIGNATURES)
-            and (not int8 or self._read_int8())
-        ):
-            self._replay = Replay(self._held, self._int8)
+        held = self._held if self._caches else None
+        cached = [name for name in _MAIN_SIGNATURES if held and self._entry(held, name).exists()]
+        if held and cached and (not int8 or self._read_int8()):
+            self._replay = Replay(held, self._int8)
+            self._prepare(cached[0])  # It reads the weights, while the file is as it was.
         else:
             self._open()
 
@@ -65,14 +63,14 @@ class OpenRun:
         with self._lock:
             if signature not in self._asked:
                 self._prepare(signature)
-                self._asked.add(signature)
             replay = self._replay
         return replay.calls[signature](inputs) if replay else self._open().run(signature, inputs)
 
     def live(self) -> "LiveModel":
         """The caller may change it, so it answers from now on, and nothing more is cached."""
-        self._caches = False
-        return self._open()
+        with self._lock:
+            live, self._caches = self._open(), False
+        return live
 
     def _prepare(self, signature: str) -> None:
         if not (self._caches and self._held):
@@ -81,10 +79,12 @@ class OpenRun:
         if not (parts := entry.read()):
             from absa_tf.inference.recording import record
 
-            if parts := record(self._open().graph, signature, self._held.read(run_folder.MODEL)):
+            parts = record(self._open().graph, signature, self._held.read(run_folder.MODEL))
+            if parts and self._held.is_intact:
                 entry.write(parts)
         elif self._replay:
             self._replay.add(signature, parts)
+        self._asked.add(signature)
 
     def _open(self) -> "LiveModel":
         with self._lock:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -43,9 +44,12 @@ class Predictor(SignatureAnalyzer):
         int8: bool = False,
     ) -> Self:
         checked = None if topics is None else read_topics(topics)
-        predictor = cls.__new__(cls)
-        predictor._engine = OpenRun(run, bfloat16, int8, checked)
-        predictor.topics = list(checked or ())
+        engine = OpenRun(run, bfloat16, int8, checked)
+        if cls.__init__ is Predictor.__init__:
+            predictor = cls.__new__(cls)
+            predictor._engine, predictor.topics = engine, list(checked or ())
+        else:  # A subclass's constructor takes the Keras model.
+            predictor = cls(engine.live().model, engine.live().featurizer, checked)
         if int8:
             predictor.overlapped_characters = 25_000
         return predictor
@@ -56,15 +60,15 @@ class Predictor(SignatureAnalyzer):
         other.overlapped_characters = self.overlapped_characters
         return other
 
-    @property
+    @cached_property
     def model(self) -> AspectModel:
         return self._engine.live().model
 
-    @property
+    @cached_property
     def tasks(self) -> list[Task]:
         return self._engine.live().tasks
 
-    @property
+    @cached_property
     def graph(self) -> InferenceGraph:
         return self._engine.live().graph
 

@@ -69,6 +69,7 @@ class Replay:
 def _read(run: HeldRun, offset: int, shape: list[int], dtype: str, checksum: int) -> np.ndarray:
     content = run.read(MODEL, offset, math.prod(shape) * np.dtype(dtype).itemsize)
     if zlib.crc32(content) != checksum:
+        run.check()
         raise InputError(f"{run.path / MODEL} is damaged; copy the run again")
     return np.frombuffer(content, dtype).reshape(shape)
 

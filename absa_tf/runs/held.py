@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from absa_tf.errors import InputError
 from absa_tf.runs.run_folder import ADAPTER, FILES, MODEL
 
 _BYTES_AT_ONCE = 2**26
@@ -22,8 +23,17 @@ class HeldRun:
         for name in FILES:
             if (folder / name).is_file():
                 self._files[name] = os.open(folder / name, os.O_RDONLY)
-        self.stamp = [(name, self._digest(name)) for name in self._files]
+        self.stamp = self._stamp()
         """Changes when any of the files does, and not when the run is copied."""
+
+    @property
+    def is_intact(self) -> bool:
+        """Holding a file does not keep another program from writing into it."""
+        return self._stamp() == self.stamp
+
+    def check(self) -> None:
+        if not self.is_intact:
+            raise InputError(f"{self.path} was overwritten after it was loaded; load it again")
 
     def read(self, name: str, offset: int = 0, size: int | None = None) -> bytes:
         file = self._files[name]
@@ -37,10 +47,14 @@ class HeldRun:
         if HeldRun(self.path).stamp == self.stamp:
             yield self.path
             return
+        self.check()
         with tempfile.TemporaryDirectory() as copy:
             for name in self._files:
                 Path(copy, name).write_bytes(self.read(name))
             yield Path(copy)
+
+    def _stamp(self) -> list[tuple[str, str]]:
+        return [(name, self._digest(name)) for name in self._files]
 
     def _digest(self, name: str) -> str:
         # A zip file ends with its members' checksums, so the weights need not be read.

@@ -16,6 +16,7 @@ from absa_tf.encoders.pretrained import load_pretrained, with_layers
 from absa_tf.encoders.weights import assign_weights, named_weights
 from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
+from absa_tf.models.precision import dtype_policy
 from absa_tf.runs import run_folder
 from absa_tf.tasks import tasks_for
 from absa_tf.text import Featurizer, Vocabulary
@@ -57,6 +58,7 @@ def save_run(
     write_json(folder / run_folder.MANIFEST, manifest)
 
 
+@dtype_policy("float32")
 def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any, Featurizer]:
     """The `AspectModel`, or the `Teacher`, with its lookups."""
     folder = run_folder.check_run(folder, kind)

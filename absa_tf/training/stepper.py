@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import keras
 import numpy as np
 import tensorflow as tf
 from tensorflow.python.framework.ops import gradient_registry
 
 from absa_tf.config import Config, TrainConfig
 from absa_tf.encoders.weights import assign_weights, named_weights
+from absa_tf.models.precision import dtype_policy
 from absa_tf.tasks.passage import Batch
 from absa_tf.training.batches import Pipeline
 from absa_tf.training.inputs import Start
@@ -27,20 +27,15 @@ def total_loss(model: Any, shard: tuple, options: TrainConfig) -> tf.Tensor:
 class Stepper:
     def __init__(self, start: Start, config: Config, strategy: tf.distribute.Strategy) -> None:
         self._strategy, self._options = strategy, config.train
-        outer_policy = keras.config.dtype_policy()
-        keras.config.set_dtype_policy(config.train.precision)
-        try:
-            with strategy.scope():
-                self.model = start.new_model(config)
-                if config.model.encoder == "transformer":
-                    options = config.model.transformer
-                    self.model.encoder.transformer.freeze(options.frozen_layers, options.rank)
-                    assign_weights(self.model, start.adapter)
-                weights = named_weights(self.model).items()
-                trainable = {path: weight.value for path, weight in weights if weight.trainable}
-                self.optimizer = Optimizer(trainable, config.train)
-        finally:
-            keras.config.set_dtype_policy(outer_policy)
+        with dtype_policy(config.train.precision), strategy.scope():
+            self.model = start.new_model(config)
+            if config.model.encoder == "transformer":
+                options = config.model.transformer
+                self.model.encoder.transformer.freeze(options.frozen_layers, options.rank)
+                assign_weights(self.model, start.adapter)
+            weights = named_weights(self.model).items()
+            trainable = {path: weight.value for path, weight in weights if weight.trainable}
+            self.optimizer = Optimizer(trainable, config.train)
         learned = {id(weight) for weight in self.model.weights}
         self._seeds = [one.value for one in self.model.variables if id(one) not in learned]
         self._pipeline = Pipeline(self.model.tasks, start.featurizer, strategy)

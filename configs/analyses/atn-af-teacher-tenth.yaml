@@ -1,3 +1,3 @@
 # The ATN paper's Figure 2.
-extends: ../tables/atn-af-restaurants.yaml
+extends: ../plain/atn-af-restaurants.yaml
 data.teacher: runs/teachers/restaurants-tenth

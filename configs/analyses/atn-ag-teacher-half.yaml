@@ -1,3 +1,3 @@
 # The ATN paper's Figure 2.
-extends: ../tables/atn-ag-restaurants.yaml
+extends: ../plain/atn-ag-restaurants.yaml
 data.teacher: runs/teachers/restaurants-half

@@ -1,3 +1,3 @@
 # The ATN paper's Figure 3.
-extends: ../tables/atn-ag-restaurants.yaml
+extends: ../plain/atn-ag-restaurants.yaml
 model.transfer.guidance_weight: 1.0

@@ -1,4 +1,4 @@
 # In neither paper: the teacher guides the interactive attention.
-extends: ../tables/iacapsnet-restaurants.yaml
+extends: ../plain/iacapsnet-restaurants.yaml
 model.capsules.guided: true
 data.teacher: runs/teachers/restaurants

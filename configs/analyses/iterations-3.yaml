@@ -1,3 +1,3 @@
 # The IACapsNet paper's Figure 3.
-extends: ../tables/iacapsnet-restaurants.yaml
+extends: ../plain/iacapsnet-restaurants.yaml
 model.capsules.iterations: 3

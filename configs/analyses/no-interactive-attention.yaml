@@ -1,3 +1,3 @@
 # The IACapsNet paper's Table 3: EM routing with even word weights.
-extends: ../tables/iacapsnet-restaurants.yaml
+extends: ../plain/iacapsnet-restaurants.yaml
 model.capsules.attention: false

@@ -1,3 +1,3 @@
 # The ATN paper's eq. 10 and 11 as printed.
-extends: ../tables/atn-ag-restaurants.yaml
+extends: ../plain/atn-ag-restaurants.yaml
 model.transfer: {normalization: softmax, decay: exponential}

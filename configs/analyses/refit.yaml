@@ -1,3 +1,3 @@
 # In neither paper: the model is trained again on train plus dev.
-extends: ../tables/base-asc-restaurants.yaml
+extends: ../plain/base-asc-restaurants.yaml
 train.refit: true

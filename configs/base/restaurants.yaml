@@ -1,3 +1,2 @@
 extends: encoder-base
 data.name: semeval14-restaurants
-train.precision: mixed_bfloat16  # Faster on a CPU that has the type, and far slower on others.

@@ -1,2 +1,2 @@
-extends: base-asc-short-restaurants.yaml
+extends: base-asc-plain-restaurants.yaml
 train: {class_balance: 0.5, even_batches: true}

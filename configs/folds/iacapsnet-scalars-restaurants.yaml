@@ -1,2 +1,2 @@
-extends: iacapsnet-short-restaurants.yaml
+extends: iacapsnet-plain-restaurants.yaml
 train.routing_rate_factor: 30

@@ -1,3 +1,3 @@
-extends: ../small/restaurants.yaml
+extends: ../cold-small/restaurants.yaml
 model.head: fused
 data.teacher: runs/teachers/restaurants

@@ -1,3 +1,3 @@
-extends: ../tables/base-asc-laptops.yaml
+extends: ../plain/base-asc-laptops.yaml
 model: {distance_bias: false, classify_aspect: false}
 train.augment: 0

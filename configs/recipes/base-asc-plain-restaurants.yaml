@@ -1,3 +1,3 @@
-extends: ../tables/base-asc-restaurants.yaml
+extends: ../plain/base-asc-restaurants.yaml
 model: {distance_bias: false, classify_aspect: false}
 train.augment: 0

@@ -1,3 +1,3 @@
-extends: ../tables/iacapsnet-laptops.yaml
+extends: ../plain/iacapsnet-laptops.yaml
 model: {distance_bias: false, capsules: {loss: spread}}
 train.augment: 0

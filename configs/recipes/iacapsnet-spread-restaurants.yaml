@@ -1,3 +1,3 @@
-extends: ../tables/iacapsnet-restaurants.yaml
+extends: ../plain/iacapsnet-restaurants.yaml
 model: {distance_bias: false, capsules: {loss: spread}}
 train.augment: 0

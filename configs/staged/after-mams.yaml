@@ -1,2 +1,2 @@
-extends: ../small/restaurants.yaml
+extends: ../cold-small/restaurants.yaml
 data.init: runs/stages/mams

@@ -1,3 +1,2 @@
-extends: encoder-small
-data.name: mams
+extends: ../cold-small/mams.yaml
 train.epochs: 3

@@ -5,12 +5,17 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
+import keras
 import numpy as np
 import pytest
 
 import absa_tf
 from absa_tf.inference import cache
+from absa_tf.inference.predictor import Predictor
+from absa_tf.inference.threads import map_on
+from absa_tf.models.precision import dtype_policy
 from absa_tf.runs import held
 
 TEXTS = ["The pizza was great but the waiter was very slow.", "", "Soup 😀! " * 70]
@@ -87,6 +92,35 @@ def test_a_loaded_model_outlives_its_run_and_a_new_run_is_not_stale(tiny_run, tm
 
     first.model.temperature.assign(1e6)
     assert first.predict(TEXTS, ASKED)[0].aspects[0].confidence == pytest.approx(1 / 3, abs=1e-3)
+
+
+def test_a_run_that_is_overwritten_in_place_spoils_neither_answers_nor_cache(
+    tiny_run, tmp_path, empty_cache
+):
+    run = shutil.copytree(tiny_run("base-asc"), tmp_path / "run")
+    absa_tf.load(run).predict(["Soup"], ["soup"])
+    expected, model = absa_tf.load(run).predict(["Soup"], ["soup"]), absa_tf.load(run)
+    shutil.copytree(tiny_run("atn-ag"), run, dirs_exist_ok=True)
+    assert model.predict(["Soup"], ["soup"]) == expected
+    with pytest.raises(absa_tf.InputError, match="overwritten after it was loaded"):
+        answers(model)
+    assert answers(absa_tf.load(tiny_run("base-asc")))[0]["aspects"]
+
+
+def test_the_programs_keras_policy_and_subclass_are_respected(tiny_run):
+    class Own(Predictor):
+        def __init__(self, model, featurizer, topics):
+            super().__init__(model, featurizer, topics)
+            self.model = self.kept = model
+
+    with dtype_policy("mixed_bfloat16"):
+        assert Own.load(tiny_run("base-asc")).kept.head.classifier.compute_dtype == "float32"
+        assert keras.config.dtype_policy().name == "mixed_bfloat16"
+
+
+def test_work_goes_on_when_the_pool_takes_no_more():
+    (pool := ThreadPoolExecutor(1)).shutdown()
+    assert list(map_on(pool, abs, [-1, -2])) == [1, 2]
 
 
 def test_weights_that_were_damaged_after_caching_are_refused(tiny_run, tmp_path, monkeypatch):

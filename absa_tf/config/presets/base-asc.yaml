@@ -9,3 +9,7 @@ train:
   epochs: 15
   ema: 0.99
   l2: 1.0e-5
+  class_balance: 0.5
+  even_batches: true
+  refit: true
+  refit_epochs: 3

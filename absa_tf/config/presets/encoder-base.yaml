@@ -1,8 +1,8 @@
 # The most accurate English preset.
 extends: encoder-small
 model:
-  transformer: {name: FacebookAI/roberta-base}
+  transformer: {name: FacebookAI/roberta-base, frozen_layers: 4}
 train:
-  epochs: 6
+  epochs: 3
   encoder_learning_rate: 6.0e-5
   layer_decay: 0.92

@@ -1,7 +1,14 @@
-# For languages other than English.
+# For languages other than English. It starts from the plain encoder, and so trains for longer.
 extends: encoder-small
+data:
+  warm_start: false
 model:
   transformer: {name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
+  head: capsules
 train:
+  epochs: 8
   encoder_learning_rate: 1.0e-4
   layer_decay: 0.95
+  even_batches: false
+  contrast: 1
+  negate: 0

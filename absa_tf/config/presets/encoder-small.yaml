@@ -1,8 +1,10 @@
 # A small pretrained encoder, read once a sentence, that finds aspects and their sentiment.
+data:
+  warm_start: true
 model:
   encoder: transformer
   transformer: {name: sentence-transformers/all-MiniLM-L6-v2}
-  head: capsules
+  head: attention
   extract: true
   opinions: auto
   topics: auto
@@ -11,7 +13,7 @@ model:
   classify_aspect: true
   capsules: {types: 8, key_dim: 128, loss: cross_entropy}
 train:
-  epochs: 8
+  epochs: 5
   choose_after: 0.75
   monitor: [accuracy, extraction_f1]
   batch_size: 16
@@ -21,4 +23,7 @@ train:
   warmup: 0.1
   clip_norm: 1.0
   tag_weight: 3
+  even_batches: true
   augment: 0.5
+  contrast: 0.5
+  negate: 1

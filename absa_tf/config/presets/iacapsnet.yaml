@@ -6,3 +6,5 @@ model:
   distance_bias: false
   classify_aspect: false
   bilstm: {aspect_encoder: true}
+train:
+  routing_rate_factor: 30

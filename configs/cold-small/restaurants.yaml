@@ -1,0 +1,5 @@
+# From the plain encoder, so with no outside labelled data.
+extends: ../small/restaurants.yaml
+data.warm_start: false
+model.head: capsules
+train: {epochs: 8, even_batches: false, contrast: 1, negate: 0}

@@ -1,0 +1,1 @@
+extends: ../plain/base-asc-restaurants.yaml

@@ -1,0 +1,2 @@
+extends: base-asc-quick-restaurants.yaml
+data.name: semeval14-laptops

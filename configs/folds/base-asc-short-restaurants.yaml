@@ -1,1 +1,0 @@
-extends: ../tables/base-asc-restaurants.yaml

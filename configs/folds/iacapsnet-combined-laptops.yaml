@@ -1,2 +1,0 @@
-extends: iacapsnet-combined-restaurants.yaml
-data.name: semeval14-laptops

@@ -1,0 +1,2 @@
+extends: iacapsnet-plain-restaurants.yaml
+data.name: semeval14-laptops

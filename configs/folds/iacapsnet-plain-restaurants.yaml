@@ -1,0 +1,1 @@
+extends: ../plain/iacapsnet-restaurants.yaml

@@ -1,2 +1,0 @@
-extends: iacapsnet-short-restaurants.yaml
-data.name: semeval14-laptops

@@ -1,1 +1,0 @@
-extends: ../tables/iacapsnet-restaurants.yaml

@@ -1,0 +1,2 @@
+extends: iacapsnet-restaurants.yaml
+data.name: twitter

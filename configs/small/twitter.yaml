@@ -1,3 +1,0 @@
-extends: encoder-small
-data.name: twitter
-train.epochs: 4  # About as many steps as the preset takes on Restaurants.
