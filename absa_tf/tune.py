@@ -20,8 +20,9 @@ from absa_tf.config import override
 from absa_tf.data.corpus import load_examples
 from absa_tf.data.options import DEFAULT_OPTIONS
 from absa_tf.errors import InputError
+from absa_tf.runs.identity import as_begun
 from absa_tf.runs.prerequisites import check_prerequisites, inherited_labels
-from absa_tf.runs.stored import BEST_CONFIG, BEST_RUN, stored_files
+from absa_tf.runs.stored import BEST_CONFIG, BEST_RUN, SEARCH, stored_files
 from absa_tf.runs.writing import check_unread
 from absa_tf.tuning.outcomes import Outcome
 from absa_tf.tuning.plan import ALGORITHMS, Plan, default_algorithm
@@ -39,8 +40,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     given = {"train.epochs": args.max_epochs, "train.monitor": args.objective}
     config = override(config_from(args), {key: value for key, value in given.items() if value})
     check_prerequisites(config)
-    space = load_space(args.space, config)
     out, algorithm = args.out or default_out(args, "searches"), args.algorithm
+    config = as_begun(config, out / SEARCH)  # The space depends on it.
+    space = load_space(args.space, config)
     plan = Plan(config, space, out, algorithm or default_algorithm(space), args.trials, args.seeds)
     check_unread(stored_files(out), [*reads_of(args, config), args.space, *plan.teachers])
     options = read_options(args)

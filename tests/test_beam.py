@@ -133,7 +133,9 @@ def test_remote_files_are_read_and_keep_their_own_source_column(tmp_path):
         )
         expected = {"source": f"{address}:2", "input_source": "shop", "text": "Good soup"}
         assert_that(rows, equal_to([expected]))
-        named = pipeline | "Named" >> ReadReviews(address, ReadOptions(text_column="source"))
+        named = pipeline | "Named" >> ReadReviews(
+            f"{tmp_path}/*.csv", ReadOptions(text_column="source")
+        )
         assert_that(named | beam.Map(lambda row: row.columns.text), equal_to(["input_source"]), "b")
     with pytest.raises(InputError, match="is not a run"):
         AspectModelHandler(f"bucket://{tmp_path}").load_model()

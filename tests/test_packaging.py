@@ -41,5 +41,7 @@ def test_the_requirements_admit_only_what_works_and_name_all_that_is_imported():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "absa_tf").rglob("*.py"))
     imported = set(re.findall(r"^(?:import|from) (\w+)[\w.]*(?: import | as |$)", source, re.M))
     providers = importlib.metadata.packages_distributions()
-    for module in imported - sys.stdlib_module_names - {"absa_tf"}:
+    # Only a program that imports absa_tf.beam needs that extra.
+    assert "apache-beam" in setup["options.extras_require"]["beam"]
+    for module in imported - sys.stdlib_module_names - {"absa_tf", "apache_beam"}:
         assert required.keys() & set(map(canonicalize_name, providers[module])), module

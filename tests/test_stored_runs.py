@@ -14,7 +14,9 @@ import tensorflow as tf
 
 import absa_tf
 from absa_tf import predict, train, tune
-from absa_tf.data.files import read_json
+from absa_tf.config import PRESETS, Config, load_config, override
+from absa_tf.data.files import read_json, write_json
+from absa_tf.runs.identity import as_begun
 from absa_tf.runs.run_folder import FORMAT_VERSION, run_config
 from absa_tf.runs.saving import load_run
 from absa_tf.serving.saved_model import SavedModel
@@ -102,6 +104,15 @@ def test_an_unfinished_training_resumes(name, unfinished, capsys):
     assert train.main([f"--config={name}.yaml", f"--out={name}-run"]) == 0
     assert "Resuming after epoch 1." in capsys.readouterr().err
     assert_same_answers(absa_tf.load(f"{name}-run"), Path(f"expected/{name}.json"), AFTER_TRAINING)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_work_begun_with_a_former_preset_keeps_its_recipe(preset, tmp_path):
+    former = read_json(FIRST / "presets.json")[preset]
+    write_json(stored := tmp_path / "search.json", {"config": former, "data": "", "runs": []})
+    assert as_begun(load_config(preset), stored) == override(Config(), former)
+    other = load_config(preset, {"train.epochs": 2})
+    assert as_begun(other, stored) == other
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")

@@ -21,6 +21,7 @@ SMALL = {
     "train.epochs": 2,
     "train.refit": False,
     "train.refit_epochs": 0,
+    "train.routing_rate_factor": 1,  # The rate below is twenty times a preset's already.
     "train.batch_size": 8,
     "train.learning_rate": 0.02,
     "train.encoder_learning_rate": 0.01,

@@ -83,14 +83,14 @@ def test_a_data_sets_defaults_outrank_a_saved_config_that_did_not_name_it(tmp_pa
     ("preset", "assignment", "needs"),
     [
         ("encoder-small", "model.bilstm.units=9", "a BiLSTM preset"),
-        ("encoder-small", "model.capsules.margin=0.5", "model.capsules.loss=spread"),
+        ("encoder-multilingual", "model.capsules.margin=0.5", "model.capsules.loss=spread"),
         ("base-asc", "train.encoder_learning_rate=0.5", "an encoder preset"),
         ("base-asc", "model.capsules.iterations=5", "model.head=capsules"),
         ("base-asc", "train.tag_weight=5", "model.extract=true"),
         ("atn-af", "model.transfer.guidance_weight=5", "a guided head"),
         ("atn-ag", "model.transfer.guidance_weight=5", None),
         ("iacapsnet", "model.capsules.iterations=5", None),
-        ("encoder-small", "model.head=attention", None),
+        ("encoder-small", "model.head=capsules", None),
     ],
 )
 def test_a_setting_without_effect_gets_a_warning(preset, assignment, needs):

@@ -141,7 +141,7 @@ def test_a_first_stage_learns_its_teachers_labels_and_no_benchmark_sentence(
 
 
 def test_folds_hold_out_training_sentences_and_never_the_test_set(finished, tmp_path):
-    data = {"train": str(finished / "aspects.jsonl"), "test": "sample:test"}
+    data = {"train": str(finished / "aspects.jsonl"), "test": "sample:train"}
     write_config(tmp_path, "folds/plain", extends="base-asc", data=data)
     runs = [Run(tmp_path, "folds/plain", seed) for seed in range(corpora.FOLDS)]
     folds = [corpora.corpus_for(run, run.config.data, tmp_path) for run in runs]

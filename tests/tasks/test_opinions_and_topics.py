@@ -28,7 +28,7 @@ def model(tiny_run):
 def loaded_once(model, monkeypatch):
     """Commands that ask for the same run and topics get the model that is already traced."""
 
-    def load(run, *, topics, bfloat16=False):
+    def load(run, *, topics, bfloat16=False, int8=False):
         assert sorted(topics) == sorted(model.topics)
         return model
 

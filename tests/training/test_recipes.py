@@ -27,7 +27,7 @@ LABELS = ["negative", "neutral", "positive"]
 
 
 def test_rare_classes_and_crowded_batches_weigh_more(tiny_config):
-    config = tiny_config("base-asc")
+    config = tiny_config("base-asc", {"train.class_balance": 0, "train.even_batches": False})
     start = TrainingInputs(load_examples(config.data)).start(config)
     model = start.new_model(config)
     (task,) = model.tasks

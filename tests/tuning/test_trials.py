@@ -176,7 +176,7 @@ def test_a_search_from_before_a_setting_existed_resumes(make_plan):
     plan = make_plan("random", 2)
     plan.claim(CORPUS, overwrite=False)
     held = read_json(plan.out / SEARCH)
-    del held["config"]["train"]["refit"], held["runs"]
+    del held["config"]["train"]["track_test"], held["runs"]
     write_json(plan.out / SEARCH, held)
     assert plan.is_started(CORPUS)
     # Stored searches have folders of such names, which a new setting must not change.
