@@ -180,8 +180,9 @@ def _load(
 def _same(got: Arrays, expected: Arrays) -> bool:
     for name, want in expected.items():
         have = got[name]
-        if "count" in expected and want.ndim > 1:  # The width depends on other callers' texts.
-            have, want = have[:, : got["count"][0]], want[:, : expected["count"][0]]
+        count = "opinion_count" if name.startswith("opinion_") else "count"
+        if count in expected and want.ndim > 1:  # The width depends on other callers' texts.
+            have, want = have[:, : got[count][0]], want[:, : expected[count][0]]
         if have.shape != want.shape:
             return False
         if not np.all(np.abs(have - want) <= 1e-4 if want.dtype.kind == "f" else have == want):

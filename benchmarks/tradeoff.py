@@ -20,7 +20,7 @@ from readymade.sources import unseen
 
 _MARKERS = {"float32": "o", "bfloat16": "s", "int8": "^"}
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#000000")
-_TIMED_SENTENCES = 400
+_TIMED_SENTENCES = 200
 
 
 class Point(NamedTuple):
@@ -66,7 +66,7 @@ def draw(points: list[Point], path: Path) -> None:
             places = [(one.rate, getattr(one, figure_name)) for one in own]
             panel.plot(*zip(*places, strict=True), color=colour, alpha=0.4)
             for one, place in zip(own, places, strict=True):
-                panel.scatter(*place, 45, colour, _MARKERS[one.precision])
+                panel.scatter(*place, s=45, color=colour, marker=_MARKERS[one.precision])
         panel.set(xscale="log", xlabel="sentences a second", title=title)
         panel.xaxis.set(
             major_locator=LogLocator(subs=(1, 2, 5)),
@@ -89,7 +89,7 @@ def main() -> None:
     add = parser.add_argument
     add("runs", nargs="*", default=list(READY_MADE), help="up to five models that find opinions")
     add("--precisions", nargs="+", choices=_MARKERS, default=list(_MARKERS))
-    add("--reviews", type=int, default=600, help="how many of dmaste-unseen are scored")
+    add("--reviews", type=int, default=300, help="how many of dmaste-unseen are scored")
     add("--rounds", type=int, default=3)
     add("--plot", type=Path, metavar="FILE.png")
     args = parser.parse_args()

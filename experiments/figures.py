@@ -30,7 +30,7 @@ def draw_sweeps(summary: Summary, path: Path) -> None:
             means = [statistics.mean(seen) for seen in runs.values()]
             panel.plot(list(runs), means, label=model, **_STYLES[model])
             for at, seen in runs.items():
-                panel.scatter([at] * len(seen), seen, 10, alpha=0.4, **_STYLES[model])
+                panel.scatter([at] * len(seen), seen, s=10, alpha=0.4, **_STYLES[model])
             panel.set_xticks(list(experiments))
         panel.set_xlabel(setting)
         panel.legend(frameon=False)

@@ -1,3 +1,4 @@
 extends: ../tables/iacapsnet-restaurants.yaml
 data.init: runs/stages/iacapsnet-restaurants
-train: {epochs: 4, learning_rate: 5.0e-4, refit_epochs: 2}
+model: {dropout: 0.2, bilstm: {dropout: 0.2}}
+train: {epochs: 3, learning_rate: 5.0e-4, class_balance: 0, refit_epochs: 1}
