@@ -15,7 +15,8 @@ TABLES = {
 }
 """Accuracy and macro-F1."""
 
-_BASE, _GUIDED, _FUSED, _CAPSULES = (name.replace("tables/", "plain/") for name in list(TABLES)[:4])
+PLAIN = {name.replace("tables/", "plain/"): figures for name, figures in TABLES.items()}
+_BASE, _GUIDED, _FUSED, _CAPSULES = list(PLAIN)[:4]
 
 
 class Claim(NamedTuple):
@@ -25,6 +26,12 @@ class Claim(NamedTuple):
 
 
 CLAIMS = {
+    "ATN, presets": [
+        Claim(f"{method} beats the base model on {data.title()}", *names)
+        for method, model in (("Guidance", "atn-ag"), ("Fusion", "atn-af"))
+        for data in ("restaurants", "laptops")
+        for names in [(f"tables/{model}-{data}", f"tables/base-asc-{data}")]
+    ],
     "ATN": [
         Claim("Guidance beats the base model", _GUIDED, _BASE),
         Claim("... also on Laptops", "plain/atn-ag-laptops", "plain/base-asc-laptops"),

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from scipy.stats import t as student
@@ -63,6 +63,18 @@ class Summary:
             return ""
         spread = f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else ""
         return f"{statistics.mean(values):.1f}{spread}"
+
+    def shortfall(self, figures: Mapping[str, tuple[float, float]], split: str = "test") -> str:
+        """How far the means are below `figures` on average, in accuracy and macro-F1."""
+        gaps = [
+            [
+                published[at] - mean
+                for name, published in figures.items()
+                if (mean := self.mean(name, metric, split)) is not None
+            ]
+            for at, metric in enumerate(("accuracy", "macro_f1"))
+        ]
+        return " / ".join(f"{statistics.mean(one):.1f}" for one in gaps if one)
 
     def difference(
         self, better: str, worse: str, alike: Iterable[str], metric: str = "accuracy"
