@@ -114,7 +114,10 @@ def describe_run(metrics: dict[str, Any], out: Path) -> str:
     ]
     saved = f"Saved {out}, with the weights of epoch {metrics['best_epoch']}"
     if metrics.get("refitted"):
-        saved += " of a refit on train plus dev; the dev figures are from before the refit"
+        saved = (
+            f"Saved {out}, refitted on train plus dev. The dev figures are from before that, at "
+            f"epoch {metrics['best_epoch']}"
+        )
     changes = [_change(name, one, metrics[name]) for name, one in metrics.get("before", {}).items()]
     return "\n".join([*splits, *changes, f"{saved}."])
 

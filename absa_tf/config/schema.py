@@ -163,7 +163,7 @@ class ModelConfig(Section):
         if self.adapter_rank and self.transformer.train_embeddings:
             raise ValueError("an adapter leaves the embeddings fixed; set transformer.rank to 0")
         if 0 < self.transformer.layers <= self.transformer.frozen_layers:
-            raise ValueError("every kept layer is frozen; lower transformer.frozen_layers")
+            raise ValueError("every kept layer is frozen; set model.transformer.frozen_layers=0")
         if self.topics is True and self.encoder == "bilstm":
             raise ValueError("a BiLSTM cannot learn topics; use an encoder preset")
         if self.head == "capsules" and self.capsules.guided and not self.capsules.attention:

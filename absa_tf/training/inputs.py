@@ -85,10 +85,10 @@ class TrainingInputs:
             key: tuple = ("init", config.data, config.model.transformer)
             start = self._once(key, lambda: self._from_run(init, config))
         elif ready_made := warm_start(config):
-            start = self._once(("encoder", ready_made), lambda: self._from_run(ready_made, config))
+            start = self._once(("encoder", ready_made), lambda: self._warm(ready_made, config))
         elif config.model.encoder == "transformer":
             name = config.model.transformer.name
-            start = self._once(("encoder", name), lambda: self._from_pretrained(name))
+            start = self._once(("encoder", name), lambda: self._from_pretrained(config))
         else:
             learned_dim = None if config.data.vectors else config.model.bilstm.embedding_dim
             key = ("vectors", config.data.vectors, config.data.common_words, learned_dim)
@@ -144,8 +144,17 @@ class TrainingInputs:
 
         return self._once(("teacher", config.data.teacher), load)
 
-    def _from_pretrained(self, name: str) -> Start:
-        tokenizer, sizes, weights = load_pretrained(name)
+    def _warm(self, ready_made: Path, config: Config) -> Start:
+        logger.info("Starting from the run %s.", ready_made.name)
+        return self._from_run(ready_made, config)
+
+    def _from_pretrained(self, config: Config) -> Start:
+        options = config.model.transformer
+        tokenizer, sizes, weights = load_pretrained(options.name)
+        if config.data.warm_start:
+            logger.info("No warm start fits this encoder or its adapter; about 8 epochs suit it.")
+        if options.frozen_layers >= sizes["num_layers"]:
+            logger.warning("Every layer is frozen; to train them, lower frozen_layers.")
         placed = {f"encoder.transformer.{path}": value for path, value in weights.items()}
         return Start(
             AspectModel, self.corpus.labels, Featurizer(tokenizer=tokenizer), sizes, placed

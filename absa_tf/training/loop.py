@@ -20,7 +20,7 @@ from absa_tf.training.batches import bucket
 from absa_tf.training.choosing import best_epoch, has_stalled
 from absa_tf.training.devices import Workers
 from absa_tf.training.inputs import TrainingInputs
-from absa_tf.training.negation import negated_copies
+from absa_tf.training.negation import is_english, negated_copies
 from absa_tf.training.optimizer import rate_scale
 from absa_tf.training.progress import Progress
 from absa_tf.training.scorer import Scorer, monitored_score
@@ -121,7 +121,7 @@ def train_epoch(
     done, options = len(progress.history), config.train
     generator = np.random.default_rng([config.seed, done])
     passages = inputs.passages(config)
-    if options.negate:
+    if options.negate and is_english(passages):
         copies = negated_copies(passages, inputs.corpus.labels, options.negate, generator)
         passages = passages + copies
     if options.augment:

@@ -17,6 +17,11 @@ _JUDGEMENT = re.compile(
 _NEGATIONS = (" not", " not", "n't", " not very", " not at all", "n't really", " never")
 
 
+def is_english(passages: Sequence[Passage]) -> bool:
+    """Dutch has "is" and "was" too, but no "the"."""
+    return sum("the" in one.text.lower().split() for one in passages) > len(passages) / 10
+
+
 def negated_copies(
     passages: Sequence[Passage], labels: Sequence[str], share: float, generator: np.random.Generator
 ) -> list[Passage]:

@@ -1,4 +1,4 @@
-# Shorter than the preset, and with a dev set three times the size, to tell recipes apart.
+# With a dev set three times the size, to tell recipes apart.
 extends: ../cold-small/restaurants.yaml
 data.dev_fraction: 0.3
 model.head: capsules

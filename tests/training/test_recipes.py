@@ -21,7 +21,7 @@ from absa_tf.training import inputs as training_inputs
 from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import _shard
 from absa_tf.training.inputs import TrainingInputs
-from absa_tf.training.negation import negated_copies
+from absa_tf.training.negation import is_english, negated_copies
 
 LABELS = ["negative", "neutral", "positive"]
 
@@ -78,6 +78,11 @@ def test_a_negated_copy_turns_its_aspect_and_keeps_every_span(text, marks, patte
         assert [mark.label for mark in copy.aspects] == labels
         assert bool(regex.search("not|n't|never", copy.text)) != bool(regex.search("not|n't", text))
     assert not negated_copies([passage], ["bad", "fair", "good"], 1, np.random.default_rng(0))
+
+
+def test_only_english_is_negated():
+    assert is_english([Passage("The soup is good.", 5, ())])
+    assert not is_english([Passage("De thee is lekker.", 5, ())])
 
 
 def test_without_contrast_a_clause_says_nothing_of_the_label():
