@@ -57,8 +57,15 @@ def main() -> None:
     parser.add_argument("--rows", type=int, nargs=2, default=ROW_COUNTS, metavar=("FEW", "MANY"))
     parser.add_argument("--reviews", type=Path, help="default: the bundled sample")
     parser.add_argument("--extension", default=".jsonl", help="of the output, such as .xlsx")
+    parser.add_argument("--int8", action="store_true")
     args = parser.parse_args()
-    peaks = peak_memory(args.run, args.rows, reviews=args.reviews, extension=args.extension)
+    peaks = peak_memory(
+        args.run,
+        args.rows,
+        reviews=args.reviews,
+        extension=args.extension,
+        options=["--int8"] * args.int8,
+    )
     for count, peak in peaks.items():
         print(f"{count:>9,} rows: {peak:,.0f} MiB")
     few, many = args.rows
