@@ -143,7 +143,9 @@ def _rows(file: Any, options: ReadOptions) -> Iterator[Any]:
 def _with_source(row: Row, source: str) -> Row:
     names = {key: free_name(key, [SOURCE], row.values) for key in row.values}
     roles = vars(row.columns).items()
-    moved = {role: names[key] for role, key in roles if isinstance(key, str) and key in names}
+    moved: dict[str, Any] = {
+        role: names[key] for role, key in roles if isinstance(key, str) and key in names
+    }
     values = {SOURCE: source} | {names[key]: one for key, one in row.values.items()}
     return replace(row, values=values, columns=replace(row.columns, **moved))
 
