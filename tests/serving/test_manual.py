@@ -78,8 +78,6 @@ def shrunk(words, encoder):
     settings = {"train.epochs": 1}
     if "--init" not in words:
         settings |= tiny.SMALL | settings | {"model.transformer.name": str(encoder)}
-    if not {"--init", "--model", "--config"} & set(words):
-        settings["model.head"] = "attention"  # Capsules take seconds longer to trace.
     pairs = [
         f"{key}={yaml.safe_dump(value, default_flow_style=True)}" for key, value in settings.items()
     ]
