@@ -27,10 +27,13 @@ class Claim(NamedTuple):
 
 CLAIMS = {
     "ATN, presets": [
-        Claim(f"{method} beats the base model on {data.title()}", *names)
+        Claim(
+            f"{method} beats the base model on {data.title()}",
+            f"tables/{model}-{data}",
+            f"tables/base-asc-{data}",
+        )
         for method, model in (("Guidance", "atn-ag"), ("Fusion", "atn-af"))
         for data in ("restaurants", "laptops")
-        for names in [(f"tables/{model}-{data}", f"tables/base-asc-{data}")]
     ],
     "ATN": [
         Claim("Guidance beats the base model", _GUIDED, _BASE),

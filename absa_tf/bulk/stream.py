@@ -46,7 +46,9 @@ def task_for(row: Row, analyzer: Analyzer, names_line: bool = True) -> Task:
     columns["text"] = row.text
     problem = row.problem or (None if row.aspects or analyzer.extracts else CANNOT_EXTRACT)
     spans = [(aspect.start, aspect.end) for aspect in row.located]
-    return Task(columns, spans, problem and f"line {row.line}: " * names_line + problem)
+    if problem and names_line:
+        problem = f"line {row.line}: {problem}"
+    return Task(columns, spans, problem)
 
 
 def answer_in_windows(

@@ -1,8 +1,9 @@
-"""Joining two sentences into one, for training augmentation and for robustness probes."""
+"""Joining and turning sentences, for training augmentation and for robustness probes."""
 
 from collections.abc import Iterable
 
 ENGLISH_LINKS = (", but", ", and", ",")
+OPPOSITE = {"positive": "negative", "negative": "positive"}
 _STOPS = ".!?。！？ "
 
 

@@ -5,12 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from absa_tf.data.clauses import links_for, mid_sentence, open_ended
+from absa_tf.data.clauses import OPPOSITE, links_for, mid_sentence, open_ended
 from absa_tf.records import Analyzer, AspectPrediction, Example
 from absa_tf.scoring.evaluation import Evaluation
 
 _LONGEST_CLAUSE_WORDS = 12
-_OPPOSITE = {"positive": "negative", "negative": "positive"}
 # Only where the verb is followed by one last word, such as "the soup was (really) cold."
 _VERB_AND_OPINION = re.compile(
     r" (?:is|was|are|were) (?P<not>not )?(?:(?:very|really|so|too) )?"
@@ -87,11 +86,11 @@ def _negations(right: list[tuple[str, AspectPrediction]]) -> list[Probe]:
     probes = []
     for text, answer in right:
         opinion = _VERB_AND_OPINION.match(text, answer.end)
-        if opinion and answer.polarity in _OPPOSITE:
+        if opinion and answer.polarity in OPPOSITE:
             verb, *rest = opinion[0].split()
             changed = " ".join([verb, *(rest[1:] if opinion["not"] else ["not", rest[-1]])])
             altered = f"{text[: answer.end]} {changed}{text[opinion.end() :]}"
-            probes.append(Probe(altered, (answer.start, answer.end), _OPPOSITE[answer.polarity]))
+            probes.append(Probe(altered, (answer.start, answer.end), OPPOSITE[answer.polarity]))
     return probes
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from absa_tf.data.clauses import OPPOSITE
 from absa_tf.data.terms import folded_words
 from absa_tf.tasks.passage import UNSCORED, Mark, Passage
 
-_OPPOSITE = {"positive": "negative", "negative": "positive"}
 # Only where one last word is the whole judgement, so that "not" turns all of it.
 _JUDGEMENT = re.compile(
     r" (?P<verb>is|was|are|were)(?P<not> not|n't)?(?: (?:very|really|so|too|quite|pretty))?"
@@ -28,7 +28,7 @@ def negated_copies(
     """For `share` of the aspects that are judged as in "the soup was (not) cold": the reverse."""
     turned = {
         labels.index(one): labels.index(other)
-        for one, other in _OPPOSITE.items()
+        for one, other in OPPOSITE.items()
         if {one, other} <= set(labels)
     }
     return [
