@@ -25,6 +25,8 @@ $(VENV)/.installed: setup.cfg | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+# uv installs these gigabytes several times as fast as pip.
 $(VENV)/.installed-dev: setup.cfg | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable '.[dev]'
 	touch $@ $(VENV)/.installed

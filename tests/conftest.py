@@ -44,18 +44,34 @@ def private_cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_encoder(tmp_path_factory):
-    """`tiny_encoder(family)` is a folder with a random encoder in Hugging Face's format."""
-    return functools.cache(
-        lambda family: tiny.write_encoder(family, tmp_path_factory.mktemp(family))
-    )
+def made_once(tmp_path_factory):
+    """`made_once(name, write)` is a folder that `write` filled, the same in every test process.
+
+    A run names its encoder and its data, so processes that share runs must share those too.
+    """
+    base = tmp_path_factory.getbasetemp()
+    shared = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "shared"
+    shared.mkdir(exist_ok=True)
+
+    def folder(name, write):
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / name).exists():
+                write(shared / name)
+        return shared / name
+
+    return folder
 
 
 @pytest.fixture(scope="session")
-def tiny_config(tiny_encoder, tmp_path_factory, request):
+def tiny_encoder(made_once):
+    """`tiny_encoder(family)` is a folder with a random encoder in Hugging Face's format."""
+    return lambda family: made_once(family, functools.partial(tiny.write_encoder, family))
+
+
+@pytest.fixture(scope="session")
+def tiny_config(tiny_encoder, made_once, request):
     """`tiny_config(name, overrides)` is the config of one of `tiny.MODELS`, on a few sentences."""
-    folder = tmp_path_factory.mktemp("tiny-data")
-    tiny.write_data(folder)
+    folder = made_once("data", tiny.write_data)
 
     def make(name, overrides=None):
         preset, settings = tiny.MODELS[name]
@@ -74,21 +90,14 @@ def tiny_config(tiny_encoder, tmp_path_factory, request):
 
 
 @pytest.fixture(scope="session")
-def tiny_run(tiny_config, tmp_path_factory):
+def tiny_run(tiny_config, made_once):
     """`tiny_run(name)` is the folder of a trained run of one of `tiny.MODELS`. Do not change it."""
-    base = tmp_path_factory.getbasetemp()
-    # Parallel test processes share the runs, which take seconds each.
-    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "tiny-runs"
-    folder.mkdir(exist_ok=True)
 
     def run(name):
         from absa_tf import training
 
-        with FileLock(folder / f"{name}.lock"):
-            if not (folder / name).exists():
-                train = training.pretrain if name == "teacher" else training.train
-                train(tiny_config(name), folder / name)
-        return folder / name
+        train = training.pretrain if name == "teacher" else training.train
+        return made_once(name, lambda out: train(tiny_config(name), out))
 
     return run
 

@@ -88,6 +88,7 @@ def opinion_rows():
 
 
 def write_data(folder):
+    folder.mkdir(exist_ok=True)
     rows = sample_rows()
     write_rows(folder / "aspects.jsonl", rows)
     write_rows(folder / "opinions.jsonl", opinion_rows())
@@ -101,6 +102,7 @@ def write_data(folder):
 def write_encoder(family, folder):
     from safetensors.numpy import save_file
 
+    folder.mkdir(exist_ok=True)
     texts = sorted({row["text"] for row in sample_rows()})
     write_tokenizer = {"bert": _wordpiece, "roberta": _byte_pairs, "xlmr": _sentencepiece}[family]
     vocabulary_size = write_tokenizer(texts, folder)
