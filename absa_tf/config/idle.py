@@ -59,6 +59,7 @@ def _idle_settings(config: Config) -> list[tuple[tuple[str, ...], str]]:
         (data.vectors, "--vectors", "data.common_words"),
         (not data.vectors, "learned embeddings, not --vectors", "model.bilstm.embedding_dim"),
         (not data.dev, "a dev set cut from the training data", "data.dev_fraction"),
+        (data.warm_start and not data.init, "a warm start", "train.warm_share"),
         (data.init, "--init", "train.rehearse"),
         (config.train.augment, "train.augment above 0", "train.contrast"),
         (config.train.refit, "train.refit=true", "train.refit_epochs"),

@@ -201,6 +201,8 @@ class TrainConfig(Section):
     """On the head's matrices."""
     ema: Fraction = 0.0
     """Decay of the running average of the weights that is scored and saved; 0 is off."""
+    warm_share: Fraction = 0.0
+    """The warm start's share in the weights that are scored and saved, against forgetting."""
     class_balance: Annotated[float, Field(ge=0, le=1)] = 0.0
     """At 1 the polarities weigh alike in the loss, however rare; at 0 the aspects do."""
     even_batches: bool = False

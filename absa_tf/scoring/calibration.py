@@ -7,13 +7,18 @@ BINS = 10
 
 def fit_temperature(probabilities: np.ndarray, truth: np.ndarray) -> float:
     """The divisor of the logits that makes `truth` most likely."""
+    # Laplace's rule: a small dev set with no mistake must not yield certainty.
+    doubt = 1 / (len(truth) + 2)
+    targets = np.full(probabilities.shape, doubt / (probabilities.shape[1] - 1))
+    targets[np.arange(len(truth)), truth] = 1 - doubt
+    return match_temperature(probabilities, targets)
+
+
+def match_temperature(probabilities: np.ndarray, targets: np.ndarray) -> float:
+    """The divisor of the logits that brings `probabilities` nearest to `targets`."""
     from scipy import optimize, special  # Slow to import, and only training needs it.
 
     logits = np.log(np.maximum(probabilities, 1e-38))
-    # Laplace's rule: a small dev set with no mistake must not yield certainty.
-    doubt = 1 / (len(truth) + 2)
-    targets = np.full(logits.shape, doubt / (logits.shape[1] - 1))
-    targets[np.arange(len(truth)), truth] = 1 - doubt
 
     def loss(log_temperature: float) -> float:
         return -np.sum(targets * special.log_softmax(logits / np.exp(log_temperature), axis=1))

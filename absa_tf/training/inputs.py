@@ -47,6 +47,8 @@ class Start:
     """Of the run that is continued, to be trained further. `weights` then lack its change."""
     temperatures: dict[str, float] = field(default_factory=dict)
     """Of the run that is continued, for a dev set too small to fit new ones."""
+    is_warm: bool = False
+    """Whether `weights` are a ready-made model's."""
 
     def new_model(self, config: Config) -> Any:
         keras.utils.set_random_seed(config.seed)
@@ -146,7 +148,7 @@ class TrainingInputs:
 
     def _warm(self, ready_made: Path, config: Config) -> Start:
         logger.info("Starting from the run %s.", ready_made.name)
-        return self._from_run(ready_made, config)
+        return replace(self._from_run(ready_made, config), is_warm=True)
 
     def _from_pretrained(self, config: Config) -> Start:
         options = config.model.transformer

@@ -75,8 +75,8 @@ def _assess(fitted: Fitted, config: Config, inputs: TrainingInputs) -> dict[str,
     if not inputs.has_documents:
         temperatures = scorer.calibrate(corpus.dev)
         metrics |= temperatures
-        # A refitted model has seen the dev set, so it takes the temperatures of one that has not.
-        fitted.final.adopt(temperatures)
+        if fitted.refitted:
+            metrics |= fitted.refitted.calibrate_like(scorer, temperatures, corpus.train)
     metrics["dev"] = scorer.score(corpus.dev)
     if corpus.test:
         metrics["test"] = fitted.final.score(corpus.test)

@@ -14,6 +14,7 @@ from absa_tf.encoders.weights import assign_weights, named_weights
 from absa_tf.errors import InputError
 from absa_tf.inference.predictor import Predictor
 from absa_tf.models import Teacher
+from absa_tf.scoring.calibration import match_temperature
 from absa_tf.scoring.metrics import figures
 from absa_tf.training.inputs import Start
 from absa_tf.training.passages import document_passages
@@ -21,6 +22,7 @@ from absa_tf.training.teaching import TeacherReader
 
 logger = logging.getLogger(__name__)
 _CALIBRATION_COUNT = 100
+_MATCHED_TEXTS = 1000
 
 
 class Scorer:
@@ -29,6 +31,7 @@ class Scorer:
     def __init__(self, start: Start, config: Config) -> None:
         self.model = start.new_model(config)
         self.featurizer, self._frozen = start.featurizer, start.weights
+        self._warm_share = config.train.warm_share if start.is_warm else 0.0
         self._inherited = start.temperatures
         self.trained: dict[str, np.ndarray] = {}
         """What it has adopted, with adapters as they were trained."""
@@ -41,7 +44,16 @@ class Scorer:
 
     def adopt(self, weights: Mapping[str, Any]) -> None:
         self.trained |= weights
-        assign_weights(self.model, merged(self._frozen, weights))
+        assign_weights(self.model, merged(self._frozen, weights) | self._blended(weights))
+
+    def _blended(self, weights: Mapping[str, Any]) -> dict[str, Any]:
+        """Moved part of the way back to the warm start (Wortsman et al. 2022)."""
+        return {
+            path: weight + self._warm_share * (start - weight)
+            for path, weight in weights.items()
+            if self._warm_share
+            if (start := self._frozen.get(path)) is not None and start.shape == np.shape(weight)
+        }
 
     def score(self, items: Sequence[Any]) -> dict[str, Any]:
         if isinstance(self._reader, Predictor):
@@ -64,6 +76,21 @@ class Scorer:
                 fitted |= task.calibrate(plain)
         self.adopt(fitted)
         return fitted
+
+    def calibrate_like(
+        self, other: "Scorer", temperatures: Mapping[str, float], train: Sequence[Any]
+    ) -> dict[str, float]:
+        """For a model that has learned the dev set: be as sure as `other`, which has not.
+
+        Its `temperatures` alone would not do, since logits grow with training, most in capsules.
+        """
+        sample = train[:: 1 + len(train) // _MATCHED_TEXTS]
+        ours, theirs = (scoring.Evaluation(one._reader, sample) for one in (self, other))
+        matched = dict(temperatures)
+        if len(ours.truth):
+            matched["temperature"] = match_temperature(ours.probabilities, theirs.probabilities)
+        self.adopt(matched)
+        return matched
 
 
 def monitored_score(metrics: Mapping[str, Any], monitor: Sequence[str]) -> float:

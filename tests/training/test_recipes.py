@@ -22,6 +22,7 @@ from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import _shard
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.negation import is_english, negated_copies
+from absa_tf.training.scorer import Scorer
 
 LABELS = ["negative", "neutral", "positive"]
 
@@ -100,6 +101,7 @@ def test_a_short_refit_goes_on_from_the_chosen_weights(
     tiny_config, tiny_run, tmp_path, monkeypatch
 ):
     config = tiny_config("base-asc", {"train.refit": True, "train.refit_epochs": 1})
+    chosen = weight_values(load_run(tiny_run("base-asc"))[0])
     corpus, plain_epoch, seen = load_examples(config.data), training.loop.train_epoch, []
 
     def watched(stepper, config, inputs, progress):
@@ -111,11 +113,26 @@ def test_a_short_refit_goes_on_from_the_chosen_weights(
     metrics = training.train(config, tmp_path / "run", corpus=corpus)
     sizes = [len(corpus.train)] * len(metrics["history"]) + [len(corpus.train + corpus.dev)]
     assert [size for size, _ in seen] == sizes and metrics["refitted"]
-    chosen = weight_values(load_run(tiny_run("base-asc"))[0])
     refitted = weight_values(load_run(tmp_path / "run")[0])
     for path, value in seen[-1][1].items():
         np.testing.assert_array_equal(value, chosen[path])
     assert not np.allclose(refitted["head.classifier.kernel"], chosen["head.classifier.kernel"])
+
+
+def test_a_refitted_model_is_as_sure_as_the_chosen_one_though_its_logits_grew(
+    tiny_config, tiny_run
+):
+    config = tiny_config("base-asc")
+    inputs = TrainingInputs(load_examples(config.data))
+    chosen, refitted = (Scorer(inputs.start(config), config) for _ in range(2))
+    weights = weight_values(load_run(tiny_run("base-asc"))[0])
+    chosen.adopt(weights | {"temperature": 0.5})
+    grown = {path: 3 * one for path, one in weights.items() if path.startswith("head.classifier.")}
+    refitted.adopt(weights | grown | {"temperature": 1})
+
+    matched = refitted.calibrate_like(chosen, {"temperature": 0.5}, inputs.corpus.train)
+    assert float(refitted.model.temperature) == pytest.approx(matched["temperature"])
+    assert matched["temperature"] == pytest.approx(1.5, rel=1e-3)
 
 
 def test_a_warm_start_is_the_ready_made_model_of_the_same_encoder():
@@ -132,17 +149,41 @@ def test_a_warm_start_is_the_ready_made_model_of_the_same_encoder():
 
 
 def test_a_warm_start_takes_weights_but_no_task_or_temperature(tiny_config, tiny_run, monkeypatch):
-    monkeypatch.setattr(training_inputs, "warm_start", lambda _: tiny_run("opinions"))
+    ready_made = tiny_run("opinions")
+    monkeypatch.setattr(training_inputs, "warm_start", lambda _: ready_made)
     config = tiny_config("encoder-bert", {"model.opinions": False, "model.topics": False})
     corpus = replace(load_examples(config.data), labels=LABELS[::2])
     start = TrainingInputs(corpus).start(config)
     ours, theirs = (
-        weight_values(one) for one in (start.new_model(config), load_run(tiny_run("opinions"))[0])
+        weight_values(one) for one in (start.new_model(config), load_run(ready_made)[0])
     )
     assert ours.keys() < theirs.keys() and not start.temperatures
     assert [path for path in ours if not np.array_equal(ours[path], theirs[path])] == [
         "temperature"
     ]
+
+
+@pytest.mark.parametrize("is_warm", [True, False])
+def test_only_a_warm_start_has_a_share_in_the_saved_weights(
+    tiny_config, tiny_run, monkeypatch, is_warm
+):
+    ready_made = tiny_run("opinions")
+    monkeypatch.setattr(training_inputs, "warm_start", lambda _: ready_made)
+    continued = None if is_warm else str(ready_made)
+    settings = {"train.warm_share": 0.25, "model.head": "capsules", "data.init": continued}
+    config = tiny_config(
+        "encoder-bert", settings | {"model.opinions": False, "model.topics": False}
+    )
+    start = TrainingInputs(load_examples(config.data)).start(config)
+    scorer = Scorer(start, config)
+    before = weight_values(scorer.model)
+    scorer.adopt({path: one + 1 for path, one in before.items()})
+
+    moved = {path: one - before[path] for path, one in weight_values(scorer.model).items()}
+    assert moved.keys() - start.weights.keys() > {"temperature"}, "the capsules are new"
+    for path, change in moved.items():
+        expected = 0.75 if is_warm and path in start.weights else 1
+        np.testing.assert_allclose(change, expected, atol=1e-5, err_msg=path)
 
 
 def test_a_student_keeps_only_the_lowest_layers(tiny_config, tiny_run, tmp_path):
