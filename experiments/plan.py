@@ -21,6 +21,7 @@ SEEDS = {
     "cold-small": 3,
     "heads": 2,
     "cold-base": 1,
+    "labellers": 1,
     "stages": 1,
     "staged": 1,
     "distilled": 3,

@@ -18,6 +18,7 @@ settings:
   train.precision: float32
   train.topic_weight: 2
   train.tag_weight: 3
+  train.warm_share: 0
   train.warmup: 0.05
 
 # What a user's `train --init` starts from.

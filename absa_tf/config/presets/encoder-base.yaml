@@ -3,6 +3,7 @@ extends: encoder-small
 model:
   transformer: {name: FacebookAI/roberta-base, frozen_layers: 4}
 train:
-  epochs: 3
+  epochs: 4
+  warm_share: 0
   encoder_learning_rate: 6.0e-5
   layer_decay: 0.92

@@ -9,6 +9,8 @@ train:
   epochs: 8
   encoder_learning_rate: 1.0e-4
   layer_decay: 0.95
+  tag_weight: 3
+  warm_share: 0
   even_batches: false
   contrast: 1
   negate: 0

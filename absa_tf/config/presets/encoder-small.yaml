@@ -22,7 +22,8 @@ train:
   schedule: linear
   warmup: 0.1
   clip_norm: 1.0
-  tag_weight: 3
+  tag_weight: 12
+  warm_share: 0.25
   even_batches: true
   augment: 0.5
   contrast: 0.5

@@ -1,0 +1,2 @@
+extends: iacapsnet-guided-restaurants.yaml
+data: {name: semeval14-laptops, teacher: runs/teachers/laptops}

@@ -1,0 +1,2 @@
+extends: restaurants.yaml
+data.name: semeval14-laptops

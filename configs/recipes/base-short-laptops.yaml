@@ -1,0 +1,2 @@
+extends: base-short-restaurants.yaml
+data.name: semeval14-laptops

@@ -1,0 +1,2 @@
+extends: ../base/restaurants.yaml
+train: {epochs: 3, tag_weight: 3}

@@ -1,0 +1,2 @@
+extends: small-warm-laptops.yaml
+train.epochs: 10

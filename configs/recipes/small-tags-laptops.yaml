@@ -1,0 +1,2 @@
+extends: small-tags-restaurants.yaml
+data.name: semeval14-laptops

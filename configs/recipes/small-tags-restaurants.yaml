@@ -1,0 +1,2 @@
+extends: small-warm-restaurants.yaml
+train.tag_weight: 12
