@@ -22,7 +22,7 @@ _FORMER_PRESET_VALUES: dict[str, dict[Any, Any]] = {
     "data.warm_start": {True: False},
     "model.head": {"attention": "capsules"},
     "model.transformer.frozen_layers": {4: 0},
-    "train.epochs": {5: 8, 4: 6},
+    "train.epochs": {5: 8, 3: 6},
     "train.tag_weight": {12: 3},
     "train.warm_share": {0.25: 0},
     "train.class_balance": {0.5: 0},

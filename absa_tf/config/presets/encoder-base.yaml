@@ -3,7 +3,8 @@ extends: encoder-small
 model:
   transformer: {name: FacebookAI/roberta-base, frozen_layers: 4}
 train:
-  epochs: 4
+  epochs: 3
+  tag_weight: 3
   warm_share: 0
   encoder_learning_rate: 6.0e-5
   layer_decay: 0.92

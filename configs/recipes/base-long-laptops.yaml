@@ -1,0 +1,2 @@
+extends: ../base/laptops.yaml
+train: {epochs: 4, tag_weight: 12}

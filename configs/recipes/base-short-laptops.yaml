@@ -1,2 +1,0 @@
-extends: base-short-restaurants.yaml
-data.name: semeval14-laptops

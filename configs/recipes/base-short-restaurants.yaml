@@ -1,2 +1,0 @@
-extends: ../base/restaurants.yaml
-train: {epochs: 3, tag_weight: 3}
