@@ -7,5 +7,5 @@ train.encoder_learning_rate: {min: 2.0e-5, max: 3.0e-4, log: true}
 train.learning_rate: {min: 3.0e-4, max: 3.0e-3, log: true}
 train.layer_decay: {min: 0.75, max: 1.0}
 train.batch_size: [8, 16, 32]
-train.tag_weight: {min: 1.0, max: 24.0, log: true}
+train.tag_weight: {min: 0.3, max: 3.0, log: true}
 train.augment: [0.0, 0.25, 0.5]

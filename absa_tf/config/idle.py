@@ -12,7 +12,7 @@ def idle_changes(config: Config, preset: Config) -> list[str]:
     return [
         f"{key} has no effect: it needs {needs}."
         for key, value in flattened(config.model_dump())
-        if value != before[key]
+        if value and value != before[key]  # Turning an idle setting off is no mistake.
         if (needs := next((why for keys, why in idle if key.startswith(keys)), None))
     ]
 
@@ -29,6 +29,7 @@ def _idle_settings(config: Config) -> list[tuple[tuple[str, ...], str]]:
     """The starts of their keys, and what they would need."""
     data, model, capsules = config.data, config.model, config.model.capsules
     is_bilstm, has_capsules = model.encoder == "bilstm", model.head == "capsules"
+    is_warm = data.warm_start and not (data.init or model.adapter_rank)
     rules = [
         (is_bilstm, "a BiLSTM preset", "model.bilstm. data.vectors data.common_words"),
         (
@@ -59,7 +60,7 @@ def _idle_settings(config: Config) -> list[tuple[tuple[str, ...], str]]:
         (data.vectors, "--vectors", "data.common_words"),
         (not data.vectors, "learned embeddings, not --vectors", "model.bilstm.embedding_dim"),
         (not data.dev, "a dev set cut from the training data", "data.dev_fraction"),
-        (data.warm_start and not data.init, "a warm start", "train.warm_share"),
+        (is_warm, "a warm start, so no --init or low rank", "train.warm_share"),
         (data.init, "--init", "train.rehearse"),
         (config.train.augment, "train.augment above 0", "train.contrast"),
         (config.train.refit, "train.refit=true", "train.refit_epochs"),

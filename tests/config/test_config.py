@@ -91,9 +91,16 @@ def test_a_data_sets_defaults_outrank_a_saved_config_that_did_not_name_it(tmp_pa
         ("atn-ag", "model.transfer.guidance_weight=5", None),
         ("iacapsnet", "model.capsules.iterations=5", None),
         ("encoder-small", "model.head=capsules", None),
+        ("encoder-multilingual", "train.warm_share=0.5", "a warm start, so no --init or low rank"),
+        ("encoder-small", "train.warm_share=0.5", None),
     ],
 )
 def test_a_setting_without_effect_gets_a_warning(preset, assignment, needs):
     key, value = parse_override(assignment)
     warnings = idle_changes(load_config(preset, {key: value}), load_config(preset))
     assert warnings == ([f"{key} has no effect: it needs {needs}."] if needs else [])
+
+
+def test_turning_off_a_setting_with_what_it_needs_gets_no_warning():
+    cold = load_config("encoder-small", {"data.warm_start": False, "train.warm_share": 0})
+    assert idle_changes(cold, load_config("encoder-small")) == []
