@@ -1,0 +1,2 @@
+extends: small-augmented-laptops.yaml
+train.tag_weight: 12
