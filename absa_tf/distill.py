@@ -70,7 +70,10 @@ def main(argv: Sequence[str] | None = None) -> None:
         teacher, texts, topics=topics, min_confidence=args.min_confidence, bfloat16=args.bfloat16
     )
     if not any(aspect.is_scored for example in taught for aspect in example.aspects):
-        raise InputError("the teacher found no aspect in the texts; give reviews, or more of them")
+        raise InputError(
+            f"the teacher found no aspect with a confidence of {args.min_confidence} or more; "
+            "give reviews, or more of them, or lower --min-confidence"
+        )
     if not corpus.dev:
         logger.info("With no labelled dev data, the dev figures are agreement with the teacher.")
         taught, dev = split_dev(taught, config.data.dev_fraction, config.data.split_seed)

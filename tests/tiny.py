@@ -22,6 +22,7 @@ SMALL = {
     "train.refit": False,
     "train.refit_epochs": 0,
     "train.routing_rate_factor": 1,  # The rate below is twenty times a preset's already.
+    "train.tag_weight": 3,  # More leaves so small an encoder unsure of every polarity.
     "train.batch_size": 8,
     "train.learning_rate": 0.02,
     "train.encoder_learning_rate": 0.01,
