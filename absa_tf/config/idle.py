@@ -9,10 +9,11 @@ from absa_tf.config.schema import Config
 def idle_changes(config: Config, preset: Config) -> list[str]:
     """A warning for each setting of `config` that differs from `preset` to no effect."""
     before, idle = dict(flattened(preset.model_dump())), _idle_settings(config)
+    unset = dict(flattened(Config().model_dump()))  # Undoing a preset's choice is no mistake.
     return [
         f"{key} has no effect: it needs {needs}."
         for key, value in flattened(config.model_dump())
-        if value and value != before[key]  # Turning an idle setting off is no mistake.
+        if value not in (before[key], unset[key])
         if (needs := next((why for keys, why in idle if key.startswith(keys)), None))
     ]
 

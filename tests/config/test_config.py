@@ -83,6 +83,7 @@ def test_a_data_sets_defaults_outrank_a_saved_config_that_did_not_name_it(tmp_pa
     ("preset", "assignment", "needs"),
     [
         ("encoder-small", "model.bilstm.units=9", "a BiLSTM preset"),
+        ("encoder-small", "model.bilstm.dropout=0", "a BiLSTM preset"),
         ("encoder-multilingual", "model.capsules.margin=0.5", "model.capsules.loss=spread"),
         ("base-asc", "train.encoder_learning_rate=0.5", "an encoder preset"),
         ("base-asc", "model.capsules.iterations=5", "model.head=capsules"),
