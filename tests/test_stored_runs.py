@@ -13,7 +13,7 @@ import pytest
 import tensorflow as tf
 
 import absa_tf
-from absa_tf import predict, train, tune
+from absa_tf import predict, report, train, tune
 from absa_tf.config import PRESETS, Config, load_config, override
 from absa_tf.data.files import read_json, write_json
 from absa_tf.runs.identity import as_begun
@@ -46,9 +46,15 @@ for run in ("teacher", "atn-af", "iacapsnet", "encoder-bert"):
 
 def assert_same_records(records, expected, tolerance=1e-4):
     for record, stored in zip(records, expected, strict=True):
-        assert record | {"aspects": None} == stored | {"aspects": None}
+        spans = {"aspects": None, "opinions": None}
+        assert record | spans == stored | spans
+        for opinion, then in zip(
+            record.get("opinions", ()), stored.get("opinions", ()), strict=True
+        ):
+            assert {key: opinion[key] for key in then} == pytest.approx(then, abs=tolerance)
         for aspect, then in zip(record["aspects"], stored["aspects"], strict=True):
             assert (aspect["start"], aspect["end"]) == (then["start"], then["end"])
+            assert aspect.get("topic") == then.get("topic")
             assert aspect["scores"] == pytest.approx(then["scores"], abs=tolerance)
 
 
@@ -74,6 +80,29 @@ def test_a_stored_run_gives_its_stored_answers(path):
     model = absa_tf.load(run)
     assert run_config(run).model == model.model.settings
     assert_same_answers(model, path)
+
+
+def test_a_stored_topics_file_files_opinions_as_it_did():
+    # "continued" was trained on from a tiny model that stood in for reviews-small.
+    model = absa_tf.load(FIRST / "continued", topics=FIRST / "analysis/topics.yaml")
+    assert_same_answers(model, FIRST / "analysis/topics.json")
+
+
+def test_a_stored_adapter_alone_gives_its_runs_answers(tmp_path, monkeypatch):
+    monkeypatch.chdir(FIRST / "analysis")  # The run names its encoder by a relative path.
+    run = shutil.copytree(FIRST / "low-rank", tmp_path / "run")
+    (run / "model.keras").unlink()
+    manifest = read_json(run / "run.json")
+    manifest["files"].remove("model.keras")
+    write_json(run / "run.json", manifest)
+    assert_same_answers(absa_tf.load(run), FIRST / "low-rank.answers.json", AFTER_TRAINING)
+
+
+def test_stored_predictions_give_a_report(tmp_path, capsys):
+    arguments = [str(FIRST / "analysis/predictions.jsonl"), "--by=shop"]
+    assert report.main([*arguments, f"--out={tmp_path / 'report.html'}"]) == 0
+    said = capsys.readouterr()
+    assert "24 reviews" in said.out + said.err and "42 mentions" in said.out + said.err
 
 
 @pytest.mark.parametrize("run", sorted(FIXTURES.glob("format-*/teacher")))
