@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     add(
         "--min-confidence",
         type=float,
-        default=0.6,
+        default=0.0,
         metavar="P",
         help="a less sure answer teaches its words but no polarity (default: %(default)s)",
     )

@@ -3,11 +3,12 @@
 Offsets count Unicode code points in the text as given, end exclusive: `text[start:end] == term`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 MAX_TEXT_CHARACTERS = 100_000
+MAX_QUESTION_CHARACTERS = 500
 MAX_REQUEST_ROWS = 1_024
 MAX_ASPECT_WORDS = 96
 CONFLICT = "conflict"
@@ -40,6 +41,19 @@ class Opinion:
     """An index into the example's aspects, or None when the text names none."""
     polarity: str
     topic: str | None = None
+    request: bool | None = field(default=None, repr=False)
+    """Whether it is a wish, a suggestion or a demand; None if the data does not say."""
+    reason: str | None = field(default=None, repr=False)
+    """A short name for what it says, finer than its topic, such as "long hold times"."""
+
+
+class SoftTargets(NamedTuple):
+    """A teacher's scores for one of a task's outputs on one text, as two NumPy arrays."""
+
+    spans: Any
+    """`(rows, 4)`: a span's start and end, then those of a span paired with it, or two zeros."""
+    scores: Any
+    """`(rows, any)`."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +67,12 @@ class Example:
     """Whether opinion words are labelled, so that a word outside `opinions` is none."""
     marks_unjudged: bool = True
     """Whether aspects with no opinion are labelled too, as in SemEval and not in DMASTE."""
+    question: str = field(default="", repr=False)
+    """What the text answers, such as a survey's question or the heading "Cons"."""
+    marks_all_aspects: bool = field(default=True, repr=False)
+    """False if only some aspects are labelled, so that the others teach nothing."""
+    soft: Mapping[str, SoftTargets] = field(default_factory=dict, repr=False, compare=False)
+    """By the name that a task gave them. They take the place of the labels that they cover."""
 
 
 @dataclass(frozen=True)
@@ -107,13 +127,15 @@ class OpinionPrediction:
     confidence: float
     topic: str | None = None
     scores: dict[str, float] = field(default_factory=dict, repr=False)
+    request: bool | None = None
+    """Whether it is a wish, a suggestion or a demand; None from a model that did not learn it."""
 
     def to_dict(self) -> dict[str, Any]:
-        fields = dict(vars(self))
-        del fields["scores"]
-        if self.topic is None:
-            del fields["topic"]
-        return fields
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name == "aspect" or (name != "scores" and value is not None)
+        }
 
 
 @dataclass(frozen=True)
@@ -166,6 +188,9 @@ class Analyzer(Protocol):
     @property
     def has_topics(self) -> bool: ...
 
+    @property
+    def reads_questions(self) -> bool: ...
+
     def predict(
         self,
         texts: Sequence[str],
@@ -173,4 +198,6 @@ class Analyzer(Protocol):
         *,
         explain: bool = False,
         opinions: bool = True,
+        questions: str | Sequence[str | None] | None = None,
+        check_language: bool = True,
     ) -> list[Prediction]: ...

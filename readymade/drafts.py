@@ -110,6 +110,13 @@ def _read_opinion(line: str, text: str, earlier: list[list], topics: dict[str, A
     position = earlier[-1][0] if earlier else 0
     opinion = min(spans, key=lambda span: (span[0] < position, span in used, span[0]))
     aspect = _nearest(term, text, opinion) if term else (None, None)
+    if term and earlier and (last := (earlier[-1][0], earlier[-1][1])) in spans:
+        # The line may instead repeat the one before, for a second aspect of the same words.
+        other = _nearest(term, text, last)
+        if [*other] != earlier[-1][2:4] and _gap(other, last) < _gap(
+            _nearest(term, text, opinion), opinion
+        ):
+            opinion, aspect = last, other
     return [*opinion, *aspect, KINDS[line[0]], topic or None, reason or None]
 
 
@@ -122,7 +129,11 @@ def _nearest(term: str, text: str, opinion: Span) -> Span:
     ]
     if not spans:
         raise ValueError(f"the aspect {term!r} overlaps its opinion {text[start:end]!r}")
-    return min(spans, key=lambda span: max(span[0] - end, start - span[1]))
+    return min(spans, key=lambda span: _gap(span, opinion))
+
+
+def _gap(first: Span, second: Span) -> int:
+    return max(first[0] - second[1], second[0] - first[1])
 
 
 def _occurrences(words: str, text: str) -> list[Span]:

@@ -80,6 +80,10 @@ class PairConfig(Section):
     """Whether training also asks for each opinion's last word."""
     min_link: Fraction = 0.3
     """An opinion is dropped if neither an aspect nor "no aspect" is this likely for it."""
+    min_peak: Fraction = 0.65
+    """An opinion needs one word that is this likely to be part of one."""
+    min_word: Fraction = 0.4
+    """Its neighbours join it if they are this likely."""
 
 
 class CapsuleConfig(Section):
@@ -114,6 +118,14 @@ class ModelConfig(Section):
     """Whether it learns to find opinions. `auto` is true if the training data marks any."""
     topics: bool | Literal["auto"] = False
     """Whether it learns to match topics. `auto` is true if the training data marks any."""
+    requests: bool | Literal["auto"] = False
+    """Whether it marks the opinions that are requests. `auto` is true if the data marks any."""
+    questions: bool | Literal["auto"] = False
+    """Whether it reads the question that a text answers. `auto` is true if the data has any."""
+    informal: bool = False
+    """Whether it reads line breaks, emoji, links, handles and entities. `--init` keeps this."""
+    languages: Annotated[tuple[str, ...], OneOrMany] = ()
+    """ISO 639-1 codes. A text clearly in another language gets an error. Empty allows all."""
     topic_floor: Annotated[float, Field(ge=-1, le=1)] = 0.1
     """An aspect or opinion whose cosine with every topic is lower gets none."""
     extra_tasks: Annotated[tuple[str, ...], OneOrMany] = ()
@@ -160,6 +172,10 @@ class ModelConfig(Section):
             raise ValueError("a BiLSTM must be told its aspect; to extract, use an encoder preset")
         if self.opinions is True and not self.extract:
             raise ValueError("opinions need extract to be true, on an encoder preset")
+        if self.requests is True and self.opinions is False:
+            raise ValueError("a request is a kind of opinion; set model.requests to false")
+        if self.encoder == "bilstm" and (self.questions is True or self.informal):
+            raise ValueError("questions and informal text need an encoder preset")
         if self.adapter_rank and self.transformer.train_embeddings:
             raise ValueError("an adapter leaves the embeddings fixed; set transformer.rank to 0")
         if 0 < self.transformer.layers <= self.transformer.frozen_layers:
@@ -215,6 +231,8 @@ class TrainConfig(Section):
     """The share of those sentences that must have another polarity; the rest have any."""
     negate: Annotated[float, Field(ge=0, le=1)] = 0.0
     """The share of judgements such as "the soup was cold" that get, each epoch, a negated copy."""
+    noise: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """The share of texts that get, each epoch, typos, other punctuation or case, or a link."""
     rehearse: Annotated[int, Field(ge=0)] = 0
     """How many of its own answers a continued run also trains on, against forgetting."""
     refit: bool = False

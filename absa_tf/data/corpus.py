@@ -34,7 +34,10 @@ class Corpus(Generic[Item]):
         """
         describe = repr if with_opinions else _without_opinions
         train, dev = (", ".join(map(describe, items)) for items in (self.train, self.dev))
-        return hashlib.sha256(f"([{train}], [{dev}])".encode(errors="replace")).hexdigest()
+        digest = hashlib.sha256(f"([{train}], [{dev}])".encode(errors="replace"))
+        for item in (*self.train, *self.dev):
+            digest.update(_beyond_repr(item) if isinstance(item, Example) else b"")
+        return digest.hexdigest()
 
     def counts(self) -> dict[str, Any]:
         splits = {"train": self.train, "dev": self.dev, "test": self.test}
@@ -163,6 +166,14 @@ def _others(items: Sequence[Item]) -> Counter[str]:
         if not aspect.is_scored
     )
     return unscored + Counter(opinions=sum(len(example.opinions) for example in examples))
+
+
+def _beyond_repr(example: Example) -> bytes:
+    """What training sees and `repr` leaves out. Empty for plain labels, as stored hashes need."""
+    marks = [(one.request, one.reason) for one in example.opinions]
+    is_plain = set(marks) <= {(None, None)} and example.marks_all_aspects and not example.question
+    scores = b"".join(example.soft[name].scores.tobytes() for name in sorted(example.soft))
+    return scores if is_plain else repr((marks, example.question)).encode(errors="replace") + scores
 
 
 def _without_opinions(item: Example | Document) -> str:

@@ -8,9 +8,9 @@ from absa_tf.records import CONFLICT, Aspect, Example, Opinion
 
 
 def merge_examples(examples: Iterable[Example]) -> list[Example]:
-    by_text: dict[str, list[Example]] = defaultdict(list)
+    by_text: dict[tuple[str, str], list[Example]] = defaultdict(list)
     for example in examples:
-        by_text[example.text].append(example)
+        by_text[example.text, example.question].append(example)
     return [_merged(parts) for parts in by_text.values()]
 
 
@@ -40,6 +40,7 @@ def _merged(parts: Sequence[Example]) -> Example:
         tuple(sorted(opinions, key=_position)),
         marks_opinions,
         any(part.marks_unjudged for part in parts),
+        parts[0].question,
     )
 
 

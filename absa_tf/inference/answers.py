@@ -4,14 +4,15 @@ import abc
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from absa_tf.errors import InputError
 from absa_tf.inference.frames import answer_frame
-from absa_tf.inference.outputs import analysis, given_aspect, opinions_about
-from absa_tf.inference.questions import Question, checked_texts, list_questions
+from absa_tf.inference.languages import language_errors
+from absa_tf.inference.outputs import analysis, given_aspect, opinions_about, output_rows
+from absa_tf.inference.queries import Query, checked_questions, checked_texts, list_queries
 from absa_tf.inference.threads import map_on
 from absa_tf.records import (
     MAX_REQUEST_ROWS,
@@ -32,6 +33,13 @@ CANNOT_EXTRACT = (
     "this model cannot find aspects: name them (an aspect column, --aspect or aspects=), "
     "or train an encoder preset such as encoder-small"
 )
+WITH_QUESTION = "_with_question"
+"""Ends the name of a signature's twin, which also takes `question`."""
+
+
+class _Input(NamedTuple):
+    text: str
+    question: str
 
 
 class SignatureAnalyzer(abc.ABC):
@@ -62,6 +70,15 @@ class SignatureAnalyzer(abc.ABC):
     def has_topics(self) -> bool:
         return False
 
+    @property
+    def reads_questions(self) -> bool:
+        return False
+
+    @property
+    def languages(self) -> Sequence[str]:
+        """The ISO 639-1 codes of those that the model reads; empty if it does not say."""
+        return ()
+
     @abc.abstractmethod
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
         """Run one signature. Strings are object arrays of UTF-8 bytes; integers are int64."""
@@ -73,6 +90,8 @@ class SignatureAnalyzer(abc.ABC):
         *,
         explain: bool = False,
         opinions: bool = True,
+        questions: str | Sequence[str | None] | None = None,
+        check_language: bool = True,
     ) -> list[Prediction]:
         """One `Prediction` for each text, in order. A bad text gets an `error`, not an exception.
 
@@ -82,16 +101,25 @@ class SignatureAnalyzer(abc.ABC):
                 to have the model find its aspects. An empty list asks nothing.
             explain: Whether each aspect gets its word weights.
             opinions: False spares the second pass that finds the opinions about given aspects.
+            questions: What the texts answer, such as "What should we improve?": one for all, or
+                one (or None) for each text.
+            check_language: False answers even a text in a language that the model never learned.
         """
         texts = checked_texts(texts)
-        questions = list_questions(len(texts), aspects)
-        unmarked = [question for question in questions if question.query is None]
-        if unmarked and not self.extracts:
+        queries = list_queries(len(texts), aspects)
+        inputs = list(map(_Input, texts, checked_questions(len(texts), questions)))
+        if any(query.aspect is None for query in queries) and not self.extracts:
             raise InputError(CANNOT_EXTRACT)
+        if any(one.question for one in inputs) and not self.reads_questions:
+            raise InputError(
+                "this model did not learn to read questions; leave them out, or use reviews-small"
+            )
 
         labels, found = self.labels, [Prediction(text) for text in texts]
-        errors: list[list[str]] = [[] for _ in texts]
-        for (index, query), row in zip(questions, self._ask(texts, questions), strict=True):
+        foreign = language_errors(texts, self.languages if check_language else ())
+        errors = [[error] if error else [] for error in foreign]
+        queries = [query for query in queries if not foreign[query.row]]
+        for (index, query), row in zip(queries, self._ask(inputs, queries), strict=True):
             status = row["status"].decode()
             if status != OK:
                 errors[index].append(status if query is None else f"{query!r}: {status}")
@@ -100,14 +128,14 @@ class SignatureAnalyzer(abc.ABC):
             else:
                 found[index].aspects.append(given_aspect(texts[index], row, labels))
         if opinions and self.finds_opinions:
-            asked = {index for index, query in questions if query and found[index].aspects}
-            again = [Question(index) for index in sorted(asked)]
-            for (index, _), row in zip(again, self._run("analyze", texts, again), strict=True):
+            asked = {index for index, query in queries if query and found[index].aspects}
+            again = [Query(index) for index in sorted(asked)]
+            for (index, _), row in zip(again, self._run("analyze", inputs, again), strict=True):
                 whole = analysis(texts[index], row, labels)
                 found[index].opinions.extend(opinions_about(found[index].aspects, whole))
         listed = [one.aspects for one in found]
         if explain:
-            listed = self._explained(texts, listed)
+            listed = self._explained(inputs, listed)
         flags: dict[str, Any] = {"finds_opinions": opinions and self.finds_opinions}
         flags["has_topics"] = self.has_topics
         return [
@@ -136,10 +164,10 @@ class SignatureAnalyzer(abc.ABC):
         return answer_frame(self, frame, text, aspect, explain)
 
     def _explained(
-        self, texts: list[str], found: list[list[AspectPrediction]]
+        self, inputs: list[_Input], found: list[list[AspectPrediction]]
     ) -> list[list[AspectPrediction]]:
-        spans = [Question(i, (one.start, one.end)) for i, row in enumerate(found) for one in row]
-        rows = self._run("explain", texts, spans)
+        spans = [Query(i, (one.start, one.end)) for i, row in enumerate(found) for one in row]
+        rows = self._run("explain", inputs, spans)
 
         def with_words(text: str, aspect: AspectPrediction) -> AspectPrediction:
             row = next(rows)
@@ -150,45 +178,45 @@ class SignatureAnalyzer(abc.ABC):
             ]
             return replace(aspect, words=words)
 
-        return [[with_words(texts[i], one) for one in row] for i, row in enumerate(found)]
+        return [[with_words(inputs[i].text, one) for one in row] for i, row in enumerate(found)]
 
-    def _ask(self, texts: list[str], questions: list[Question]) -> Iterator[dict[str, Any]]:
-        """Each question's output row, in order, with like questions sharing requests."""
+    def _ask(self, inputs: list[_Input], queries: list[Query]) -> Iterator[dict[str, Any]]:
+        """Each query's output row, in order, with like queries sharing requests."""
         kinds = {type(None): "analyze", str: "serving_default", tuple: "classify_span"}
         rows = {
-            kind: self._run(name, texts, [one for one in questions if type(one.query) is kind])
+            kind: self._run(name, inputs, [one for one in queries if type(one.aspect) is kind])
             for kind, name in kinds.items()
         }
-        return (next(rows[type(question.query)]) for question in questions)
+        return (next(rows[type(query.aspect)]) for query in queries)
 
-    def _run(
-        self, name: str, texts: list[str], questions: list[Question]
-    ) -> Iterator[dict[str, Any]]:
-        def call(chunk: list[Question]) -> Arrays:
-            inputs = {"text": _utf8([texts[question.row] for question in chunk])}
-            queries: list[Any] = [question.query for question in chunk]
+    def _run(self, name: str, rows: list[_Input], queries: list[Query]) -> Iterator[dict[str, Any]]:
+        def call(chunk: list[Query]) -> Arrays:
+            texts, questions = zip(*(rows[query.row] for query in chunk), strict=True)
+            inputs = {"text": encode_texts(texts)}
+            aspects: list[Any] = [query.aspect for query in chunk]
             if name == "serving_default":
-                inputs["aspect"] = _utf8(queries)
+                inputs["aspect"] = encode_texts(aspects)
             elif name != "analyze":
-                inputs["start"], inputs["end"] = np.array(queries, np.int64).T.copy()
-            return self.run_signature(name, inputs)
+                inputs["start"], inputs["end"] = np.array(aspects, np.int64).T.copy()
+            if not any(questions):
+                return self.run_signature(name, inputs)
+            inputs["question"] = encode_texts(questions)
+            return self.run_signature(name + WITH_QUESTION, inputs)
 
-        chunks = list(self._chunks(texts, questions))
+        chunks = list(self._chunks(rows, queries))
         is_overlapped = self.overlapped_characters and len(chunks) > 1
         for outputs in _two_at_once(call, chunks) if is_overlapped else map(call, chunks):
-            columns = [array.tolist() if array.ndim == 1 else array for array in outputs.values()]
-            for values in zip(*columns, strict=True):
-                yield dict(zip(outputs, values, strict=True))
+            yield from output_rows(outputs)
 
-    def _chunks(self, texts: list[str], questions: list[Question]) -> Iterator[list[Question]]:
-        chunk: list[Question] = []
+    def _chunks(self, rows: list[_Input], queries: list[Query]) -> Iterator[list[Query]]:
+        chunk: list[Query] = []
         characters = 0
-        for question in questions:
-            size = len(texts[question.row])
-            if is_repeat := bool(chunk) and chunk[-1].row == question.row:
+        for query in queries:
+            size = sum(map(len, rows[query.row]))
+            if is_repeat := bool(chunk) and chunk[-1].row == query.row:
                 size = int(size * self.repeat_cost)
-            if isinstance(question.query, str):
-                size += len(question.query)
+            if isinstance(query.aspect, str):
+                size += len(query.aspect)
             is_full = (
                 len(chunk) == self.rows_per_call or characters + size > self.characters_per_call
             )
@@ -197,7 +225,7 @@ class SignatureAnalyzer(abc.ABC):
             if chunk and is_full:
                 yield chunk
                 chunk, characters = [], 0
-            chunk.append(question)
+            chunk.append(query)
             characters += size
         if chunk:
             yield chunk
@@ -208,7 +236,7 @@ def _two_at_once(call: Callable[[Any], Arrays], chunks: list) -> Iterator[Arrays
         yield from map_on(pool, call, chunks)
 
 
-def _utf8(texts: list[str]) -> np.ndarray:
+def encode_texts(texts: Sequence[str]) -> np.ndarray:
     # A lone surrogate becomes invalid UTF-8, which the graph reports for that row alone. One
     # character past the limit is enough to be refused, so an enormous text is never sent whole.
     encoded = {

@@ -1,4 +1,4 @@
-"""What is slow to make from a run, kept between processes: traced graphs and int8 encoders."""
+"""What is slow to make from a run, kept between processes: graphs, int8 encoders, soft targets."""
 
 import contextlib
 import hashlib
@@ -17,7 +17,7 @@ from absa_tf.data.files import cache_folder, staged
 logger = logging.getLogger(__name__)
 
 Parts: TypeAlias = dict[str, bytes]
-KEPT_ENTRIES = {"graphs": 64, "int8": 8}
+KEPT_ENTRIES = {"graphs": 64, "int8": 8, "soft-targets": 1_000}
 _ENTRY = re.compile(r"[0-9a-f]{32}\.zip")
 
 

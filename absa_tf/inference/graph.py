@@ -5,17 +5,27 @@ merge callers' rows. A refused row has a `status`, offsets of -1, no polarity an
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import tensorflow as tf
 
-from absa_tf.inference.answers import OK
+from absa_tf.inference.answers import OK, WITH_QUESTION
 from absa_tf.inference.batching import in_batches
-from absa_tf.inference.listing import filled, listed, own_spans
-from absa_tf.inference.requests import Targets, Texts, accept_texts, locate_spans, locate_terms
+from absa_tf.inference.listing import filled, listed, own_soft_targets, own_spans
+from absa_tf.inference.requests import (
+    Targets,
+    Texts,
+    accept_answers,
+    accept_texts,
+    locate_spans,
+    locate_terms,
+)
 from absa_tf.models import AspectModel
 from absa_tf.tasks.task import ASPECT, Columns, Found, Task
 from absa_tf.text import Features, Featurizer, Spans, Windows, flat
+
+Question: TypeAlias = tf.Tensor | None
+"""None for a model that does not read questions."""
 
 
 class InferenceGraph:
@@ -28,14 +38,27 @@ class InferenceGraph:
         # Three signatures share this one, so the model is traced once for them all.
         self._describe = tf.function(self._describe_targets, autograph=False)
         span = {"text": tf.string, "start": tf.int64, "end": tf.int64}
-        self.signatures = {
-            "serving_default": _signature(self._classify_term, text=tf.string, aspect=tf.string),
-            "classify_span": _signature(self._classify_span, **span),
-            "explain": _signature(self._explain, **span),
-            "labels": _signature(self._list_labels, text=tf.string),
-        }
+        self.signatures = {"labels": _signature(self._list_labels, text=tf.string)}
+        if model.settings.languages:
+            self.signatures["languages"] = _signature(self._list_languages, text=tf.string)
+        self._add("serving_default", self._classify_term, text=tf.string, aspect=tf.string)
+        self._add("classify_span", self._classify_span, **span)
+        self._add("explain", self._explain, **span)
         if self._tasks[0].finds == ASPECT:
-            self.signatures["analyze"] = _signature(self._analyze, text=tf.string)
+            self._add("analyze", self._analyze, text=tf.string)
+        self.teach = _signature(self._teach, text=tf.string, question=tf.string)
+        """The outputs of `analyze`, and each task's soft targets. It is not exported."""
+
+    def _add(self, name: str, method: Callable[..., Columns], **dtypes: tf.DType) -> None:
+        """A signature has no optional inputs, so one that takes a question is a second one."""
+        if self._model.settings.questions is not True:
+            self.signatures[name] = _signature(lambda *inputs: method(*inputs, None), **dtypes)
+            return
+        asked = _signature(method, **dtypes, question=tf.string)
+        self.signatures[name + WITH_QUESTION] = asked
+        self.signatures[name] = _signature(
+            lambda *inputs: asked(*inputs, tf.zeros_like(inputs[0])), **dtypes
+        )
 
     def trackables(self) -> list[Any]:
         """The variables and tables that the signatures use, for an export to hold."""
@@ -44,17 +67,31 @@ class InferenceGraph:
     def _list_labels(self, text: tf.Tensor) -> Columns:
         return {"labels": tf.tile([self._model.labels], [tf.size(text), 1])}
 
-    def _accept(self, text: tf.Tensor) -> tuple[Texts, tf.Tensor]:
-        """The distinct texts, and which of them each row has."""
-        distinct, row = tf.unique(text)
-        return accept_texts(distinct, self._featurizer), row
+    def _list_languages(self, text: tf.Tensor) -> Columns:
+        return {"languages": tf.tile([self._model.settings.languages], [tf.size(text), 1])}
 
-    def _classify_term(self, text: tf.Tensor, aspect: tf.Tensor) -> Columns:
-        texts, row = self._accept(text)
+    def _accept(self, text: tf.Tensor, question: Question) -> Texts:
+        if question is None:
+            return accept_texts(text, self._featurizer)
+        return accept_answers(text, question, self._featurizer)
+
+    def _distinct(self, text: tf.Tensor, question: Question) -> tuple[Texts, tf.Tensor]:
+        """The distinct pairs of a text and a question, and which of them each row has."""
+        key = tf.cast(tf.unique(text).idx, tf.int64) * 2**32
+        key += 0 if question is None else tf.cast(tf.unique(question).idx, tf.int64)
+        distinct, row = tf.unique(key)
+        first = tf.math.unsorted_segment_min(tf.range(tf.size(row)), row, tf.size(distinct))
+        question = None if question is None else flat.take(question, first)
+        return self._accept(flat.take(text, first), question), row
+
+    def _classify_term(self, text: tf.Tensor, aspect: tf.Tensor, question: Question) -> Columns:
+        texts, row = self._distinct(text, question)
         return self._answer(texts, locate_terms(texts, row, aspect, self._featurizer))
 
-    def _classify_span(self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> Columns:
-        texts, row = self._accept(text)
+    def _classify_span(
+        self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor, question: Question
+    ) -> Columns:
+        texts, row = self._distinct(text, question)
         return self._answer(texts, locate_spans(texts, row, start, end))
 
     def _answer(self, texts: Texts, targets: Targets) -> Columns:
@@ -65,8 +102,10 @@ class InferenceGraph:
             "status": targets.status,
         }
 
-    def _explain(self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor) -> Columns:
-        texts, row = self._accept(text)
+    def _explain(
+        self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor, question: Question
+    ) -> Columns:
+        texts, row = self._distinct(text, question)
         targets = locate_spans(texts, row, start, end)
         columns, first, stop = self._describe(texts, targets)
         starts, ends = texts.words.offsets()
@@ -112,23 +151,39 @@ class InferenceGraph:
             tf.math.unsorted_segment_sum(aspect_end, asked, rows),
         )
 
-    def _analyze(self, text: tf.Tensor) -> Columns:
-        texts = accept_texts(text, self._featurizer)
+    def _analyze(self, text: tf.Tensor, question: Question) -> Columns:
+        texts = self._accept(text, question)
+        return listed(self._find(texts)[0], texts) | {"status": texts.status}
+
+    def _teach(self, text: tf.Tensor, question: tf.Tensor) -> tuple[Columns, Found]:
+        texts = self._accept(text, question if self._model.settings.questions is True else None)
+        found, soft = self._find(texts, teaches=True)
+        return listed(found, texts) | {"status": texts.status}, soft
+
+    def _find(self, texts: Texts, teaches: bool = False) -> tuple[Found, Found]:
+        """The spans that the tasks find in `texts` and, if it `teaches`, their soft targets."""
         windows = self._windows(texts)
         begin, end = windows.around(windows.cores(), windows.cores() + 1)
 
-        def run(batch: tf.Tensor, features: Features) -> Found:
-            encoded, found = self._model.encode(features), Found()
+        def run(batch: tf.Tensor, features: Features) -> list[Found]:
+            encoded, found, soft = self._model.encode(features), Found(), Found()
             for task in self._tasks:
                 task.decode(encoded, found)
-            return {
-                kind: _without_word_columns(one) | {"passage": flat.take(batch, one["passage"])}
-                for kind, one in found.items()
-            }
+            for task in self._tasks if teaches else ():
+                soft |= task.teach(encoded, found)
+            return [
+                {
+                    kind: _without_word_columns(one) | {"passage": flat.take(batch, one["passage"])}
+                    for kind, one in tables.items()
+                }
+                for tables in (found, soft)
+            ]
 
-        found = self._read(texts, begin, end, run)
-        found = {kind: own_spans(found, kind, windows) for kind in found}
-        return listed(found, texts) | {"status": texts.status}
+        found, soft = self._read(texts, begin, end, run)
+        return (
+            {kind: own_spans(found, kind, windows) for kind in found},
+            {name: own_soft_targets(one, windows, texts.words) for name, one in soft.items()},
+        )
 
     def _windows(self, texts: Texts) -> Windows:
         settings = self._model.settings
@@ -139,7 +194,7 @@ class InferenceGraph:
     def _read(self, texts: Texts, begin: tf.Tensor, end: tf.Tensor, run: Callable) -> Any:
         """`run(indices, features)` over the passages from `begin` to `end`, in batches."""
         featurizer = self._featurizer
-        ids = featurizer.look_up(texts.text, texts.words)
+        ids = featurizer.look_up(texts.text, texts.words, texts.question)
 
         def on_batch(batch: tf.Tensor) -> Any:
             ranges = (flat.take(each, batch) for each in (begin, end))
@@ -153,6 +208,6 @@ def _without_word_columns(columns: Columns) -> Columns:
     return {name: values for name, values in columns.items() if None not in values.shape[1:]}
 
 
-def _signature(method: Callable[..., Columns], **dtypes: tf.DType) -> Any:
+def _signature(method: Callable, **dtypes: tf.DType) -> Any:
     specs = [tf.TensorSpec([None], dtype, name) for name, dtype in dtypes.items()]
     return tf.function(method, input_signature=specs, autograph=False)

@@ -49,6 +49,24 @@ def listed(found: Found, texts: Texts) -> Columns:
     return outputs
 
 
+def own_soft_targets(columns: Columns, windows: Windows, words: Words) -> Columns:
+    """Soft targets as `row`, `spans` and `scores`, without what two passages both gave."""
+    core = flat.take(windows.cores(), columns["passage"])
+    origin = flat.take(windows.begin, core)
+    starts, ends = words.offsets()
+
+    def offsets(first: tf.Tensor, stop: tf.Tensor) -> tf.Tensor:
+        last = tf.maximum(stop - 1, 0)
+        both = tf.stack([flat.take(starts, origin + first), flat.take(ends, origin + last)], 1)
+        return tf.where((stop > 0)[:, None], both, 0)
+
+    other = (columns.get(name, 0 * core) for name in ("other_first", "other_stop"))
+    spans = tf.concat([offsets(columns["first"], columns["stop"]), offsets(*other)], 1)
+    kept = flat.where(tf.equal(flat.take(windows.core, origin + columns["first"]), core))
+    table = {"row": flat.take(words.row, core), "spans": spans, "scores": columns["scores"]}
+    return {name: flat.take(values, kept) for name, values in table.items()}
+
+
 def _with_index(columns: Columns, name: str, others: Columns, words: Words) -> Columns:
     """The link `name`, which is a word, as an index into its text's list of `others`."""
     word = columns[name]
@@ -65,9 +83,9 @@ def _with_index(columns: Columns, name: str, others: Columns, words: Words) -> C
 
 
 def filled(values: tf.Tensor, index: tf.Tensor) -> tf.Tensor:
-    """`values[index]` as an output. A negative index gives an empty string, -1 or 0.0."""
+    """`values[index]` as an output. A negative index gives an empty string, -1, False or 0.0."""
     if values.dtype.is_integer:
         values = tf.cast(values, tf.int64)
-    blank = "" if values.dtype == tf.string else -1 if values.dtype.is_integer else 0
+    blank = {tf.string: "", tf.int64: -1, tf.bool: False}.get(values.dtype, 0)
     filling = [[1, 0]] + [[0, 0]] * (values.shape.rank - 1)
     return flat.take(tf.pad(values, filling, constant_values=blank), tf.maximum(index, -1) + 1)

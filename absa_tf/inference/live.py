@@ -24,5 +24,6 @@ class LiveModel:
         return self
 
     def run(self, name: str, inputs: Arrays) -> Arrays:
-        outputs = self.graph.signatures[name](**inputs)
+        function = self.graph.signatures[name]
+        outputs = function(*(inputs[spec.name] for spec in function.input_signature))
         return {key: value.numpy() for key, value in outputs.items()}

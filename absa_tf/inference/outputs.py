@@ -1,6 +1,6 @@
 """From a row of a signature's outputs to records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -9,6 +9,11 @@ import numpy as np
 from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction
 
 Row: TypeAlias = dict[str, Any]
+
+
+def output_rows(outputs: dict[str, np.ndarray]) -> Iterator[Row]:
+    columns = [array.tolist() if array.ndim == 1 else array for array in outputs.values()]
+    return (dict(zip(outputs, values, strict=True)) for values in zip(*columns, strict=True))
 
 
 def given_aspect(text: str, row: Row, labels: Sequence[str]) -> AspectPrediction:
@@ -31,6 +36,7 @@ def analysis(text: str, row: Row, labels: Sequence[str]) -> Prediction:
             one["end"],
             None if one["aspect"] < 0 else one["aspect"],
             **_judgement(one, labels),
+            request=one.get("request"),
         )
         for one in spans.pop("opinion", ())
     ]

@@ -88,5 +88,13 @@ class Predictor(SignatureAnalyzer):
     def has_topics(self) -> bool:
         return bool(self.topics)
 
+    @property
+    def reads_questions(self) -> bool:
+        return self._engine.settings.questions is True
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return self._engine.settings.languages
+
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
         return self._engine.run(name, inputs)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from absa_tf.inference.answers import OK
-from absa_tf.records import MAX_ASPECT_WORDS, MAX_TEXT_CHARACTERS
+from absa_tf.records import MAX_ASPECT_WORDS, MAX_QUESTION_CHARACTERS, MAX_TEXT_CHARACTERS
 from absa_tf.text import Featurizer, Words, flat
 from absa_tf.text.terms import find_terms
 
@@ -16,6 +16,7 @@ class Texts(NamedTuple):
     text: tf.Tensor
     words: Words
     status: tf.Tensor
+    question: tf.Tensor | None = None
 
 
 class Targets(NamedTuple):
@@ -29,7 +30,7 @@ class Targets(NamedTuple):
 
 
 def accept_texts(text: tf.Tensor, featurizer: Featurizer, name: str = "text") -> Texts:
-    is_valid = tf.equal(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8"), text)
+    is_valid = _is_utf8(text)
     is_short = tf.strings.length(text, unit="UTF8_CHAR") <= MAX_TEXT_CHARACTERS
     text = tf.where(is_valid & is_short, text, "")
     words = featurizer.split(text)
@@ -40,6 +41,16 @@ def accept_texts(text: tf.Tensor, featurizer: Featurizer, name: str = "text") ->
         (tf.equal(words.row_words[1:], words.row_words[:-1]), f"{name} is empty"),
     )
     return Texts(text, words, status)
+
+
+def accept_answers(text: tf.Tensor, question: tf.Tensor, featurizer: Featurizer) -> Texts:
+    """Texts, each with the question that it answers or an empty one."""
+    is_short = tf.strings.length(question, unit="UTF8_CHAR") <= MAX_QUESTION_CHARACTERS
+    is_usable = _is_utf8(question) & is_short
+    texts = accept_texts(tf.where(is_usable, text, ""), featurizer)
+    refusal = f"question must be valid UTF-8 of at most {MAX_QUESTION_CHARACTERS} characters"
+    status = tf.where(is_usable, texts.status, refusal)
+    return texts._replace(status=status, question=tf.where(is_usable, question, ""))
 
 
 def locate_terms(
@@ -72,6 +83,10 @@ def locate_spans(texts: Texts, row: tf.Tensor, start: tf.Tensor, end: tf.Tensor)
         _too_long(stop - first),
     )
     return Targets(status, start, end, first, stop)
+
+
+def _is_utf8(text: tf.Tensor) -> tf.Tensor:
+    return tf.equal(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8"), text)
 
 
 def _too_long(word_count: tf.Tensor) -> tuple[tf.Tensor, str]:

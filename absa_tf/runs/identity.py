@@ -73,6 +73,14 @@ def settled(config: Config, corpus: Corpus, stored: Path | None = None) -> Confi
             changes["train.monitor"] = list(dict.fromkeys([*config.train.monitor, "triplet_f1"]))
     if model.topics == "auto":
         changes["model.topics"] = model.encoder == "transformer" and bool(marked_topics(rows))
+    if model.requests == "auto":
+        changes["model.requests"] = changes.get("model.opinions", model.opinions) and any(
+            opinion.request for one in rows for opinion in one.opinions
+        )
+    if model.questions == "auto":
+        changes["model.questions"] = model.encoder == "transformer" and any(
+            one.question for one in rows
+        )
     return override(config, changes) if changes else config
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from absa_tf.errors import InputError
-from absa_tf.records import Analyzer, AspectPrediction, Example, Prediction
+from absa_tf.records import Analyzer, AspectPrediction, AspectQueries, Example, Prediction
 
 
 class Evaluation:
@@ -26,13 +26,12 @@ class Evaluation:
     @cached_property
     def found(self) -> list[Prediction]:
         """The answers to the bare texts."""
-        return self.model.predict([example.text for example in self.examples])
+        return self._predict(None, opinions=True)
 
     @cached_property
     def answers(self) -> list[AspectPrediction]:
         spans = [[(aspect.start, aspect.end) for aspect in row] for row in self.scored]
-        texts = [example.text for example in self.examples]
-        predictions = self.model.predict(texts, spans, opinions=False)
+        predictions = self._predict(spans, opinions=False)
         if failures := [f"{one.text[:60]!r}: {one.error}" for one in predictions if one.error]:
             raise InputError(
                 "some aspects cannot be scored; correct their spans:\n" + "\n".join(failures)
@@ -46,6 +45,18 @@ class Evaluation:
     @property
     def predicted(self) -> np.ndarray:
         return self.probabilities.argmax(axis=1)
+
+    def _predict(self, spans: AspectQueries | None, opinions: bool) -> list[Prediction]:
+        return _answers(self.model, self.examples, spans, opinions=opinions)
+
+
+def _answers(
+    model: Analyzer, examples: Sequence[Example], spans: AspectQueries | None, **options: bool
+) -> list[Prediction]:
+    """Every labelled text is scored, in whatever language."""
+    texts = [example.text for example in examples]
+    questions = [example.question for example in examples] if model.reads_questions else None
+    return model.predict(texts, spans, questions=questions, check_language=False, **options)
 
 
 def evaluate(model: Any, examples: Sequence[Example], extraction: bool = True) -> Evaluation:
@@ -63,9 +74,9 @@ def explain_mistakes(
     """The most confident wrong answers: each text, true label and answer with word weights."""
     wrong = np.flatnonzero(evaluation.predicted != evaluation.truth)
     rows = sorted(wrong, key=lambda row: -evaluation.answers[row].confidence)[:limit]
-    texts = [examples[evaluation.example[row]].text for row in rows]
+    missed = [examples[evaluation.example[row]] for row in rows]
     spans = [[(evaluation.answers[row].start, evaluation.answers[row].end)] for row in rows]
     return [
         (prediction.text, model.labels[evaluation.truth[row]], prediction.aspects[0])
-        for row, prediction in zip(rows, model.predict(texts, spans, explain=True), strict=True)
+        for row, prediction in zip(rows, _answers(model, missed, spans, explain=True), strict=True)
     ]

@@ -12,7 +12,7 @@ from tensorflow_serving.apis import get_model_metadata_pb2, model_pb2, predict_p
 from tensorflow_serving.apis.prediction_service_pb2_grpc import PredictionServiceStub
 
 from absa_tf.errors import InputError
-from absa_tf.inference.answers import Arrays, SignatureAnalyzer
+from absa_tf.inference.answers import WITH_QUESTION, Arrays, SignatureAnalyzer
 from absa_tf.records import AspectQueries, Prediction
 from absa_tf.serving.tensors import read_tensors, write_tensors
 
@@ -51,6 +51,8 @@ class _Description:
     extracts: bool
     finds_opinions: bool
     has_topics: bool
+    reads_questions: bool
+    languages: tuple[str, ...]
     version: int = field(compare=False)
 
 
@@ -129,6 +131,14 @@ class Client(SignatureAnalyzer):
     def has_topics(self) -> bool:
         return (self._known or self._describe()).has_topics
 
+    @property
+    def reads_questions(self) -> bool:
+        return (self._known or self._describe()).reads_questions
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return (self._known or self._describe()).languages
+
     def predict(
         self,
         texts: Sequence[str],
@@ -136,11 +146,15 @@ class Client(SignatureAnalyzer):
         *,
         explain: bool = False,
         opinions: bool = True,
+        questions: str | Sequence[str | None] | None = None,
+        check_language: bool = True,
     ) -> list[Prediction]:
         """The same as the Predictor's. Raises `ServerError` when the server gives no answer."""
+        options: dict[str, Any] = {"explain": explain, "opinions": opinions}
+        options |= {"questions": questions, "check_language": check_language}
         before = self._known or self._describe()
         try:
-            answers = super().predict(texts, aspects, explain=explain, opinions=opinions)
+            answers = super().predict(texts, aspects, **options)
             if self._known == before:
                 return answers
         except ServerError:
@@ -149,7 +163,7 @@ class Client(SignatureAnalyzer):
             if self._describe() == before:
                 raise
         # A version with other labels or abilities took over, so what we knew no longer fits.
-        return super().predict(texts, aspects, explain=explain, opinions=opinions)
+        return super().predict(texts, aspects, **options)
 
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
         response = self._predict(name, inputs)
@@ -165,15 +179,21 @@ class Client(SignatureAnalyzer):
         signatures = get_model_metadata_pb2.SignatureDefMap()
         metadata.metadata["signature_def"].Unpack(signatures)
         outputs = {name for one in signatures.signature_def.values() for name in one.outputs}
-        answer = self._predict("labels", {"text": np.array([b""], dtype=object)})
+        names = signatures.signature_def
         self._known = description = _Description(
-            labels=tuple(label.decode() for label in answer.outputs["labels"].string_val),
-            extracts="analyze" in signatures.signature_def,
+            labels=self._listed("labels"),
+            extracts="analyze" in names,
+            reads_questions="serving_default" + WITH_QUESTION in names,
+            languages=self._listed("languages") if "languages" in names else (),
             finds_opinions="opinion_count" in outputs,
             has_topics="topic" in outputs,
             version=metadata.model_spec.version.value,
         )
         return description
+
+    def _listed(self, signature: str) -> tuple[str, ...]:
+        answer = self._predict(signature, {"text": np.array([b""], dtype=object)})
+        return tuple(value.decode() for value in answer.outputs[signature].string_val)
 
     def _predict(self, signature: str, inputs: Arrays) -> Any:
         request = predict_pb2.PredictRequest(model_spec=self._spec)

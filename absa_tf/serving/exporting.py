@@ -71,6 +71,7 @@ def _probes(predictor: Predictor) -> dict[str, Arrays]:
     columns: Arrays = {
         "text": np.array([probe[0].encode() for probe in _PROBES], dtype=object),
         "aspect": np.array([probe[1].encode() for probe in _PROBES], dtype=object),
+        "question": np.array([b"", b"What did you like?", b"Cons", b""], dtype=object),
         "start": np.array([probe[2] for probe in _PROBES], np.int64),
         "end": np.array([probe[3] for probe in _PROBES], np.int64),
     }

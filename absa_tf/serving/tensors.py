@@ -11,6 +11,7 @@ from absa_tf.inference.answers import Arrays
 
 _VALUE_FIELDS = {
     tf.string: "string_val",
+    tf.bool: "bool_val",
     tf.float32: "float_val",
     tf.int32: "int_val",
     tf.int64: "int64_val",

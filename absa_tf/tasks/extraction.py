@@ -10,8 +10,18 @@ from absa_tf.scoring import Evaluation
 from absa_tf.scoring.metrics import score_sets
 from absa_tf.scoring.opinions import score_polar_aspects
 from absa_tf.tasks.passage import Batch
-from absa_tf.tasks.tagging import OUTSIDE, Tag, decode_tags, new_tagger, tagging_loss, tags_of
+from absa_tf.tasks.tagging import (
+    OUTSIDE,
+    Tag,
+    decode_tags,
+    new_tagger,
+    soft_tags,
+    tagging_loss,
+    tags_of,
+)
 from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task
+
+_SOFT_TAGS = "aspect_tags"
 
 
 class Extraction(Task):
@@ -24,8 +34,9 @@ class Extraction(Task):
     def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
         rows = []
         for one in batch:
-            tags = tags_of([mark for mark in one.aspects if mark.is_sought], one.words)
-            rows.append([tag for tag in tags if one.lists_aspects or tag.tag != OUTSIDE])
+            sought = [mark for mark in one.aspects if mark.is_sought]
+            tags = tags_of(sought, one.words, one.soft.get(_SOFT_TAGS))
+            rows.append([tag for tag in tags if one.lists_aspects or tag.chances[OUTSIDE] < 0.5])
         return {"tags": Table(rows, Tag())}
 
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
@@ -37,6 +48,10 @@ class Extraction(Task):
         found[ASPECT] = spans._asdict()
         if self.settings.opinions is True:
             found[ASPECT]["presence"] = 1 - spans.mean(tf.nn.softmax(logits))[:, OUTSIDE]
+
+    def teach(self, encoded: Encoded, found: Found) -> Found:
+        logits = self.model.tagger(encoded.words)
+        return {_SOFT_TAGS: soft_tags(logits, encoded.features["word_count"])}
 
     def score(self, evaluation: Evaluation) -> dict[str, Any]:
         sides: list[Any] = [evaluation.examples, evaluation.found]

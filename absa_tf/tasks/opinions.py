@@ -1,5 +1,6 @@
 """Finding the words that pass judgement, what each is about, and its polarity."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import keras
@@ -11,22 +12,27 @@ from absa_tf.encoders.words import built
 from absa_tf.scoring import Evaluation, fit_temperature
 from absa_tf.scoring.opinions import judged_opinions, score_confidence, score_opinions
 from absa_tf.tasks.pairs import PairHead, Pairs
-from absa_tf.tasks.passage import UNSCORED, Batch
+from absa_tf.tasks.passage import UNSCORED, Batch, Passage
 from absa_tf.tasks.tagging import (
     INSIDE,
     Tag,
     decode_phrases,
     decode_tags,
     new_tagger,
+    soft_tags,
+    tag_ids,
     tagging_loss,
     tags_of,
 )
-from absa_tf.tasks.task import ASPECT, Columns, Encoded, Found, Table, Task, cross_entropy
+from absa_tf.tasks.task import ASPECT, Columns, Encoded, Found, Table, Task, cross_entropy, one_hot
 from absa_tf.text import Spans, flat
 
 OPINION = "opinion"
 # The pairs' losses are sums over a passage, which has two or three links.
 _PAIR_WEIGHT = 0.4
+_SOFT_TAGS, _SOFT_PAIRS = "opinion_tags", "pairs"
+_MIN_TAUGHT_LINK = 0.02  # Most pairs are far less likely, and are taught as no link.
+_UNKNOWN = -1.0
 
 
 class _Span(NamedTuple):
@@ -34,12 +40,20 @@ class _Span(NamedTuple):
     stop: int = 1
 
 
+class _End(NamedTuple):
+    word: int = 0
+    chances: tuple[float, float] = (1.0, 0.0)
+    """That the word is not, and that it is, an opinion's last."""
+
+
 class _Link(NamedTuple):
+    polarity: Sequence[float]
     first: int = 0
     stop: int = 0
     aspect_first: int = 0
     aspect_stop: int = 0
-    label: int = UNSCORED
+    chance: float = 0.0
+    request: float = _UNKNOWN
 
 
 class Opinions(Task):
@@ -49,7 +63,9 @@ class Opinions(Task):
         super().__init__(model)
         dim, options = model.encoder.output_dim, self.settings.pairs
         model.opinion_tagger = new_tagger(dim)
-        model.opinion_head = PairHead(options, dim, len(model.labels))
+        model.opinion_head = PairHead(
+            options, dim, len(model.labels), self.settings.requests is True
+        )
         if options.boundary:
             model.opinion_ends = built(keras.layers.Dense(2, dtype="float32"), (None, None, dim))
         model.opinion_temperature = model.add_weight(
@@ -57,18 +73,20 @@ class Opinions(Task):
         )
 
     def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
-        rows: dict[str, list] = {name: [] for name in _BLANKS}
+        classes = len(self.model.labels)
+        blanks = {"tags": Tag(), "ends": _End(), "links": _Link(one_hot(UNSCORED, classes))}
+        blanks |= dict.fromkeys(["passages", "aspects", "opinions"], _Span())
+        rows: dict[str, list] = {name: [] for name in blanks}
         for one in batch:
             is_marked, opinions = one.opinions is not None, one.opinions or ()
-            tags = tags_of(opinions, one.words) if is_marked else []
-            goes_on = [tag.tag == INSIDE for tag in tags[1:]] + [False]
-            rows["tags"].append(tags)
-            rows["ends"].append([Tag(at, int(tag > 0 and not goes_on[at])) for at, tag in tags])
+            soft = one.soft.get(_SOFT_TAGS)
+            rows["tags"].append(tags_of(opinions, one.words, soft) if is_marked else [])
+            rows["ends"].append(_ends(tag_ids(opinions, one.words)) if is_marked else [])
             rows["passages"].append([_Span()] * is_marked)
             rows["aspects"].append([_Span(*mark[:2]) for mark in one.aspects if is_marked])
             rows["opinions"].append(sorted({_Span(*link[:2]) for link in opinions}))
-            rows["links"].append([_Link(*link[:2], *link.aspect, link.label) for link in opinions])
-        return {name: Table(rows[name], blank) for name, blank in _BLANKS.items()}
+            rows["links"].append(_links(one, classes) if is_marked else [])
+        return {name: Table(rows[name], blank) for name, blank in blanks.items()}
 
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
         model, words, links = self.model, encoded.words, targets["links"]
@@ -94,26 +112,57 @@ class Opinions(Task):
         about = Spans(links["passage"], links["aspect_first"], links["aspect_stop"])
         matches = pairs.opinion.overlaps(Spans.of(links))
         matches &= pairs.aspect.overlaps(about) | pairs.aspect.equals(about)
-        is_linked = tf.cast(tf.reduce_any(matches, 1), tf.float32)
-        label = tf.reduce_max(tf.where(matches, links["label"], UNSCORED), 1)
-        losses = tf.nn.sigmoid_cross_entropy_with_logits(is_linked, pairs.link)
-        losses += cross_entropy(label, pairs.polarity)  # Zero where there is no label.
+        # Each pair learns from the likeliest link that it matches.
+        chances = tf.where(matches, links["chance"], 0.0)
+        chance, best = tf.reduce_max(chances, 1), tf.argmax(chances, 1)
+        losses = tf.nn.sigmoid_cross_entropy_with_logits(chance, pairs.link)
+        losses += chance * cross_entropy(flat.take(links["polarity"], best), pairs.polarity)
+        if self.settings.requests is True:
+            request = flat.take(links["request"], best)
+            missed = tf.nn.sigmoid_cross_entropy_with_logits(request, pairs.request)
+            losses += tf.where(request > _UNKNOWN, chance * missed, 0.0)
         pairing = tf.reduce_sum(losses * flat.take(weight, pairs.opinion.passage))
         return options.tag_weight * tagging + _PAIR_WEIGHT * pairing
 
     def decode(self, encoded: Encoded, found: Found) -> None:
-        model, words = self.model, encoded.words
-        opinions = decode_phrases(model.opinion_tagger(words), encoded.features["word_count"])
-        pairs = model.opinion_head(words, Spans.of(found[ASPECT]), opinions)
-        kept = flat.where(self._is_kept(pairs, tf.size(opinions.first)))
-        pairs = tf.nest.map_structure(lambda column: flat.take(column, kept), pairs)
+        model = self.model
+        pairs, opinions = self._all_pairs(encoded, found)
+        pairs = _taken(pairs, self._is_kept(pairs, opinions))
         scores = tf.nn.softmax(pairs.polarity / model.opinion_temperature)
+        is_request = pairs.request > 0
+        if self.settings.requests is True and "negative" in model.labels:
+            # A request says that something is lacking, so its chance counts towards a complaint.
+            share = tf.where(is_request, tf.sigmoid(pairs.request), 0.0)[:, None]
+            complaint = one_hot(model.labels.index("negative"), len(model.labels))
+            scores = share * complaint + (1 - share) * scores
         found[OPINION] = pairs.opinion._asdict() | {
             ASPECT: tf.where(pairs.aspect.stop > 0, pairs.aspect.first, -1),
             "polarity": flat.take(tf.constant(model.labels), tf.argmax(scores, -1)),
             "confidence": tf.reduce_max(scores, -1),
             "scores": tf.ensure_shape(scores, [None, len(model.labels)]),
         }
+        if self.settings.requests is True:
+            found[OPINION]["request"] = is_request
+
+    def teach(self, encoded: Encoded, found: Found) -> Found:
+        pairs, _ = self._all_pairs(encoded, found)
+        pairs = _taken(pairs, tf.sigmoid(pairs.link) > _MIN_TAUGHT_LINK)
+        request = tf.where(self.settings.requests is True, tf.sigmoid(pairs.request), _UNKNOWN)
+        polarity = tf.nn.softmax(pairs.polarity / self.model.opinion_temperature)
+        scores = tf.concat([tf.stack([tf.sigmoid(pairs.link), request], 1), polarity], 1)
+        aspects = {"other_first": pairs.aspect.first, "other_stop": pairs.aspect.stop}
+        logits = self.model.opinion_tagger(encoded.words)
+        return {
+            _SOFT_TAGS: soft_tags(logits, encoded.features["word_count"]),
+            _SOFT_PAIRS: pairs.opinion._asdict() | aspects | {"scores": scores},
+        }
+
+    def _all_pairs(self, encoded: Encoded, found: Found) -> tuple[Pairs, tf.Tensor]:
+        """Every opinion with every aspect, and the number of opinions."""
+        model, words = self.model, encoded.words
+        logits = model.opinion_tagger(words)
+        opinions = decode_phrases(logits, encoded.features["word_count"], self.settings.pairs)
+        return model.opinion_head(words, Spans.of(found[ASPECT]), opinions), tf.size(opinions.first)
 
     def _is_kept(self, pairs: Pairs, opinions: tf.Tensor) -> tf.Tensor:
         """An opinion's likeliest link and, unless that is to no aspect, every other likely one."""
@@ -146,5 +195,31 @@ class Opinions(Task):
         return {"opinion_temperature": fit_temperature(scores, truth)}
 
 
-_BLANKS = {"tags": Tag(), "ends": Tag(), "links": _Link()}
-_BLANKS |= dict.fromkeys(["passages", "aspects", "opinions"], _Span())
+def _taken(pairs: Pairs, is_kept: tf.Tensor) -> Pairs:
+    kept = flat.where(is_kept)
+    return tf.nest.map_structure(lambda column: flat.take(column, kept), pairs)
+
+
+def _ends(tags: list[int]) -> list[_End]:
+    following = [*tags[1:], None]
+    return [
+        _End(word, (0.0, 1.0)) if tag and following[word] != INSIDE else _End(word)
+        for word, tag in enumerate(tags)
+    ]
+
+
+def _links(passage: Passage, classes: int) -> list[_Link]:
+    marked = passage.opinions or ()
+    if (soft := passage.soft.get(_SOFT_PAIRS)) is None:
+        return [
+            _Link(one_hot(link.label, classes), *link[:2], *link.aspect, 1.0, request)
+            for link in marked
+            for request in [_UNKNOWN if link.request is None else float(link.request)]
+        ]
+    unscored = {link[:2] for link in marked if link.label == UNSCORED}
+    links = []
+    for spans, scores in zip(soft.spans.tolist(), soft.scores.tolist(), strict=True):
+        (first, stop, aspect_first, aspect_stop), (chance, request, *polarity) = spans, scores
+        polarity = [0.0] * classes if (first, stop) in unscored else polarity
+        links.append(_Link(polarity, first, stop, aspect_first, aspect_stop, chance, request))
+    return links

@@ -22,12 +22,14 @@ class Pairs(NamedTuple):
     opinion_index: tf.Tensor
     link: tf.Tensor
     polarity: tf.Tensor
+    request: tf.Tensor
+    """Zeros for a model that does not mark requests."""
 
 
 class PairHead(keras.layers.Layer):
     """Reads both spans' mean vectors, their distance, and a max-pool of the words between them."""
 
-    def __init__(self, config: PairConfig, dim: int, classes: int) -> None:
+    def __init__(self, config: PairConfig, dim: int, classes: int, requests: bool) -> None:
         super().__init__(dtype="float32")
 
         def dense(inputs: int, outputs: int) -> keras.layers.Layer:
@@ -38,6 +40,7 @@ class PairHead(keras.layers.Layer):
         self.gaps = self.add_weight((len(_GAPS) + 2, config.dim), "zeros", name="gaps")
         self.hidden = dense(3 * config.dim + _BETWEEN_DIM * config.between, config.dim)
         self.link, self.polarity = dense(config.dim, 1), dense(config.dim, classes)
+        self.request = dense(config.dim, 1) if requests else None
         self.built = True
 
     def call(self, words: tf.Tensor, aspects: Spans, opinions: Spans) -> Pairs:
@@ -62,9 +65,9 @@ class PairHead(keras.layers.Layer):
         gap = tf.where(is_named, flat.count_up_to(tf.constant(_GAPS), gap) + 1, 0)
         hidden = tf.nn.gelu(self.hidden(tf.concat(parts, 1)) + tf.gather(self.gaps.value, gap))
 
-        pairs = Pairs(
-            aspect, opinion, which_opinion, self.link(hidden)[:, 0], self.polarity(hidden)
-        )
+        link = self.link(hidden)[:, 0]
+        request = tf.zeros_like(link) if self.request is None else self.request(hidden)[:, 0]
+        pairs = Pairs(aspect, opinion, which_opinion, link, self.polarity(hidden), request)
         real = flat.where(which_opinion < count)
         return tf.nest.map_structure(lambda column: tf.gather(column, real), pairs)
 

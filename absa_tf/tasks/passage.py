@@ -1,6 +1,10 @@
 """A training text as the tasks see it: labels on ranges of words."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
+
+from absa_tf.records import SoftTargets
 
 UNSCORED = -1
 
@@ -14,6 +18,7 @@ class Mark(NamedTuple):
     topics: tuple[str, ...] = ()
     is_sought: bool = True
     """Whether the model should find it. One that finds opinions passes over unjudged aspects."""
+    term: str = ""
 
 
 class Link(NamedTuple):
@@ -24,6 +29,10 @@ class Link(NamedTuple):
     aspect: tuple[int, int]
     label: int
     topic: str | None = None
+    request: bool | None = None
+    reason: str | None = None
+    phrase: str = ""
+    """The aspect's and the opinion's words, which can stand for the topic."""
 
 
 class Passage(NamedTuple):
@@ -36,6 +45,9 @@ class Passage(NamedTuple):
     """Whether a word outside `aspects` is known to be none that the model should find."""
     guidance: tuple[float, ...] = ()
     """A teacher's attention on each word."""
+    question: str = ""
+    soft: Mapping[str, SoftTargets] = MappingProxyType({})
+    """A distillation teacher's scores, with spans as ranges of words."""
 
     @property
     def scored(self) -> list[Mark]:

@@ -11,11 +11,14 @@ from absa_tf.layers import AttentionGuidance, SpreadLoss
 from absa_tf.scoring import Evaluation, fit_temperature, score_polarity
 from absa_tf.tasks.heads import HEADS, CapsuleHead, HeadInput, HeadOutput
 from absa_tf.tasks.passage import Batch, Passage
-from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task, cross_entropy
+from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task, cross_entropy, one_hot
 from absa_tf.text import Spans, flat
+
+_SOFT_POLARITY = "polarity"
 
 
 class _Aspect(NamedTuple):
+    chances: Sequence[float]
     first: int = 0
     stop: int = 1
     label: int = 0
@@ -48,8 +51,21 @@ class Polarity(Task):
     def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
         guidance = [[_Guidance(*each) for each in enumerate(one.guidance)] for one in batch]
         crowding = sum(len(one.scored) for one in batch) / (self._per_passage * len(batch))
-        aspects = [[_Aspect(*mark[:3], crowding) for mark in one.scored] for one in batch]
-        return {"aspects": Table(aspects, _Aspect()), "guidance": Table(guidance, _Guidance())}
+        aspects = [self._aspects(one, crowding) for one in batch]
+        blank = _Aspect(one_hot(0, len(self._counts)))
+        return {"aspects": Table(aspects, blank), "guidance": Table(guidance, _Guidance())}
+
+    def _aspects(self, passage: Passage, crowding: float) -> list[_Aspect]:
+        taught = {}
+        if soft := passage.soft.get(_SOFT_POLARITY):
+            spans = map(tuple, soft.spans[:, :2].tolist())
+            taught = dict(zip(spans, soft.scores.tolist(), strict=True))
+        return [
+            _Aspect(
+                taught.get(mark[:2]) or one_hot(mark.label, len(self._counts)), *mark[:3], crowding
+            )
+            for mark in passage.scored
+        ]
 
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
         aspects, guidance, settings = targets["aspects"], targets["guidance"], self.settings
@@ -61,9 +77,12 @@ class Polarity(Task):
         given, output = self._run_head(encoded, spans, taught)
         if settings.head == "capsules" and settings.capsules.loss == "spread":
             spread = SpreadLoss(settings.capsules.margin, reduction=None)
-            losses = spread(aspects["label"], tf.sigmoid(output.logits))
+            # The loss that each label would give, weighed by its chance.
+            activations, labels = tf.sigmoid(output.logits), range(len(self._counts))
+            each = [spread(0 * aspects["label"] + label, activations) for label in labels]
+            losses = tf.reduce_sum(aspects["chances"] * tf.stack(each, 1), 1)
         else:
-            losses = cross_entropy(aspects["label"], output.logits)
+            losses = cross_entropy(aspects["chances"], output.logits)
         if options.class_balance:
             losses *= tf.gather(self._class_weights(options.class_balance), aspects["label"])
         if settings.is_guided:
@@ -95,6 +114,9 @@ class Polarity(Task):
             "scores": scores,
             "weight": tf.ensure_shape(output.evidence[:rows], [None, None]),
         }
+
+    def teach(self, encoded: Encoded, found: Found) -> Found:
+        return {_SOFT_POLARITY: {name: found[ASPECT][name] for name in (*Spans._fields, "scores")}}
 
     def _run_head(
         self, encoded: Encoded, spans: Spans, taught: tf.Tensor | None

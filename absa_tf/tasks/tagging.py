@@ -6,35 +6,57 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
+from absa_tf.config.schema import PairConfig
 from absa_tf.encoders.words import built
-from absa_tf.tasks.task import Columns, cross_entropy
+from absa_tf.records import SoftTargets
+from absa_tf.tasks.task import Columns, cross_entropy, one_hot
 from absa_tf.text import Spans, flat
 
 OUTSIDE, BEGIN, INSIDE = TAGS = range(3)
-_DOUBTFUL, _SURE = 0.4, 0.65  # Chosen on dev.
+_CERTAIN = [one_hot(tag, len(TAGS)) for tag in TAGS]
 
 
 class Tag(NamedTuple):
     word: int = 0
-    tag: int = OUTSIDE
+    chances: tuple[float, ...] = _CERTAIN[OUTSIDE]
 
 
 def new_tagger(dim: int) -> keras.layers.Layer:
     return built(keras.layers.Dense(len(TAGS), dtype="float32"), (None, None, dim))
 
 
-def tags_of(spans: Iterable[Any], words: int) -> list[Tag]:
-    """A tag for each word. Tags cannot nest, so of overlapping spans the longest is kept."""
+def tags_of(spans: Iterable[Any], words: int, soft: SoftTargets | None = None) -> list[Tag]:
+    """A tag for each word: certain ones from `spans`, or a teacher's chances if there are any."""
+    if soft is None:
+        return [Tag(word, _CERTAIN[tag]) for word, tag in enumerate(tag_ids(spans, words))]
+    chances = [_CERTAIN[OUTSIDE]] * words  # A word that noise added is outside every span.
+    for (first, stop, _, _), scores in zip(soft.spans.tolist(), soft.scores.tolist(), strict=True):
+        chances[first] = scores
+        if stop > first + 1:  # The teacher's word is several of the student's.
+            rest = (scores[OUTSIDE], 0.0, 1 - scores[OUTSIDE])
+            chances[first + 1 : stop] = [rest] * (stop - first - 1)
+    return [Tag(*each) for each in enumerate(chances)]
+
+
+def soft_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Columns:
+    """Each word's chances of each tag, for a student."""
+    words = tf.cast(tf.where(tf.sequence_mask(word_count, tf.shape(logits)[1])), tf.int32)
+    spans = Spans(words[:, 0], words[:, 1], words[:, 1] + 1)
+    return spans._asdict() | {"scores": tf.nn.softmax(tf.gather_nd(logits, words))}
+
+
+def tag_ids(spans: Iterable[Any], words: int) -> list[int]:
+    """Tags cannot nest, so of overlapping spans the longest is kept."""
     tags = [OUTSIDE] * words
     for first, stop, *_ in sorted(spans, key=lambda span: span.first - span.stop):
         if not any(tags[first:stop]):
             tags[first:stop] = [BEGIN] + [INSIDE] * (stop - first - 1)
-    return [Tag(*each) for each in enumerate(tags)]
+    return tags
 
 
 def tagging_loss(logits: tf.Tensor, tags: Columns) -> tf.Tensor:
     logits = tf.gather_nd(logits, tf.stack([tags["passage"], tags["word"]], 1))
-    return tf.reduce_sum(cross_entropy(tags["tag"], logits) * tags["weight"])
+    return tf.reduce_sum(cross_entropy(tags["chances"], logits) * tags["weight"])
 
 
 def decode_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
@@ -45,14 +67,14 @@ def decode_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
     return _runs(is_span, inside >= begin, word_count)
 
 
-def decode_phrases(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
+def decode_phrases(logits: tf.Tensor, word_count: tf.Tensor, options: PairConfig) -> Spans:
     """For spans with vague ends: a phrase needs one sure word, and takes in doubtful neighbours.
 
     Deciding each word alone would break "the very best one" into "the" and "best one".
     """
     outside, begin, _ = tf.unstack(tf.nn.softmax(tf.cast(logits, tf.float32)), len(TAGS), axis=-1)
-    spans = _runs(1 - outside > _DOUBTFUL, begin < 0.5, word_count)
-    is_sure = tf.cast(1 - outside > _SURE, tf.float32)[:, :, None]
+    spans = _runs(1 - outside > options.min_word, begin < 0.5, word_count)
+    is_sure = tf.cast(1 - outside > options.min_peak, tf.float32)[:, :, None]
     return spans.take(flat.where(spans.mean(is_sure)[:, 0] > 0))
 
 

@@ -32,6 +32,7 @@ class Encoded(NamedTuple):
 class Table(NamedTuple):
     """A task's targets: for each passage of a batch, a list of named tuples of numbers.
 
+    A field may also be a tuple of floats of fixed length, which gives a column with two axes.
     The loss gets a column for each field, with `passage` and `weight`. The weights of the whole
     batch sum to 1, so the replicas' losses add up to one replica's however the batch divides.
     """
@@ -66,6 +67,14 @@ class Task:
         """Add a kind of span to `found`, or columns to the kinds that earlier tasks found."""
         raise NotImplementedError
 
+    def teach(self, encoded: Encoded, found: Found) -> Found:
+        """Soft targets for a student, by name, once every task has decoded into `found`.
+
+        Each has the columns of `Spans` and `scores`, and for a pair `other_first` and `other_stop`.
+        The student's `targets` finds them under the same name in each passage's `soft`.
+        """
+        return {}
+
     def score(self, evaluation: Evaluation) -> dict[str, Any]:
         """Entries of `evaluate`'s metrics. One that holds an `f1` is printed and logged."""
         return {}
@@ -79,5 +88,10 @@ class Task:
         return {}
 
 
-def cross_entropy(labels: tf.Tensor, logits: tf.Tensor) -> tf.Tensor:
-    return -tf.reduce_sum(tf.one_hot(labels, logits.shape[-1]) * tf.nn.log_softmax(logits), -1)
+def one_hot(label: int, classes: int) -> tuple[float, ...]:
+    """A label as chances. `UNSCORED` gives zeros, from which nothing is learned."""
+    return tuple(float(index == label) for index in range(classes))
+
+
+def cross_entropy(chances: tf.Tensor, logits: tf.Tensor) -> tf.Tensor:
+    return -tf.reduce_sum(chances * tf.nn.log_softmax(logits), -1)

@@ -12,14 +12,13 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.config import TrainConfig
-from absa_tf.data.terms import folded_words
 from absa_tf.data.topics import Topics, wordings
 from absa_tf.encoders.words import built
 from absa_tf.errors import InputError
 from absa_tf.scoring import Evaluation
 from absa_tf.scoring.topics import score_topics
 from absa_tf.tasks.passage import Batch, Passage
-from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task
+from absa_tf.tasks.task import ASPECT, Columns, Encoded, Found, Table, Task
 from absa_tf.text import Features, Featurizer, Spans, flat
 
 _HIDDEN_DIM = 64
@@ -27,6 +26,7 @@ _SHARPNESS = 16.0
 _LEARNED_FLOOR = 0.4  # Training pushes the right name's cosine above this, and the others' below.
 _RIVALS = 2
 _PHRASE_SHARE = 0.2
+_REASON_WEIGHT = 0.5
 _NAMES_AT_ONCE = 64
 
 
@@ -62,18 +62,18 @@ class TopicLearning(Task):
         model.topic_head = TopicHead(model.encoder.output_dim)
         self._rivals: dict[str, list[str]] = {}
         self._phrases: dict[str, list[str]] = defaultdict(list)
+        self._has_reasons = False
 
     def prepare(self, passages: Sequence[Passage]) -> None:
         # Topics that share a text belong to one scheme, so they are the hard ones to tell apart.
         rivals: dict[str, set[str]] = defaultdict(set)
         for passage in passages:
-            if not (items := _items(passage)):
-                continue
-            words = folded_words(passage.text)
-            for (first, stop, begin, end, _), topic in items:
-                rivals[topic] |= {other for _, other in items if other != topic}
-                self._phrases[topic].append(" ".join([*words[begin:end], *words[first:stop]]))
+            items = _items(passage)
+            for _, topic, phrase in items:
+                rivals[topic] |= {other for _, other, _ in items if other != topic}
+                self._phrases[topic].append(phrase.lower())
         self._rivals = {topic: sorted(others) for topic, others in rivals.items()}
+        self._has_reasons = any(link.reason for one in passages for link in one.opinions or ())
 
     def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Any]:
         names: list[str] = []
@@ -93,23 +93,30 @@ class TopicLearning(Task):
             return number
 
         items = [_items(passage) for passage in batch]
-        rows = [[item._replace(name=index(topic)) for item, topic in some] for some in items]
-        for topic in dict.fromkeys(topic for some in items for _, topic in some):
+        rows = [[item._replace(name=index(topic)) for item, topic, _ in some] for some in items]
+        for topic in dict.fromkeys(topic for some in items for _, topic, _ in some):
             for _ in range(_RIVALS * bool(self._rivals.get(topic))):
                 index(pick(self._rivals[topic]))
-        return {"items": Table(rows, _Item()), "names": names or ["none"]}
+        targets = {"items": Table(rows, _Item()), "names": names or ["none"]}
+        return targets | (_reason_targets(batch) if self._has_reasons else {})
 
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
-        items = targets["items"]
+        loss = self._naming_loss(encoded, targets["items"], targets["names"])
+        if self._has_reasons:
+            named = self._naming_loss(encoded, targets["reason_items"], targets["reasons"])
+            loss += _REASON_WEIGHT * named
+        return options.topic_weight * loss
+
+    def _naming_loss(self, encoded: Encoded, items: Columns, texts: Features) -> tf.Tensor:
         aspects = Spans(items["passage"], items["aspect_first"], items["aspect_stop"])
         vectors = aspects.mean(encoded.words) + Spans.of(items).mean(encoded.words)
-        names = _text_vectors(self.model, targets["names"], training=True)
+        names = _text_vectors(self.model, texts, training=True)
         cosines = tf.matmul(_unit(self.model, vectors), names, transpose_b=True)
         logits = _SHARPNESS * tf.pad(cosines, [[0, 0], [0, 1]], constant_values=_LEARNED_FLOOR)
         is_right = tf.one_hot(items["name"], tf.shape(logits)[1])
         right = -tf.reduce_sum(is_right * tf.nn.log_softmax(logits), 1)
         none_left = -tf.nn.log_softmax(logits - 1e4 * is_right)[:, -1]
-        return options.topic_weight * tf.reduce_sum((right + 0.3 * none_left) * items["weight"])
+        return tf.reduce_sum((right + 0.3 * none_left) * items["weight"])
 
     def decode(self, encoded: Encoded, found: Found) -> None:
         """`TopicMatching` does this, once there are topics to match."""
@@ -153,10 +160,31 @@ class TopicMatching(Task):
         return score_topics(evaluation, self.names)
 
 
-def _items(passage: Passage) -> list[tuple[_Item, str]]:
-    aspects = [(_Item(0, 0, *mark[:2]), one) for mark in passage.aspects for one in mark.topics]
-    links = [link for link in passage.opinions or () if link.topic]
-    return aspects + [(_Item(*link[:2], *link.aspect), str(link.topic)) for link in links]
+def _items(passage: Passage) -> list[tuple[_Item, str, str]]:
+    """Each with its topic and its own words."""
+    return [
+        (_Item(0, 0, *mark[:2]), topic, mark.term)
+        for mark in passage.aspects
+        for topic in mark.topics
+    ] + [
+        (_Item(*link[:2], *link.aspect), link.topic, link.phrase)
+        for link in passage.opinions or ()
+        if link.topic
+    ]
+
+
+def _reason_targets(batch: Batch) -> dict[str, Any]:
+    """Reasons are finer than topics. They draw together opinions that say the same thing."""
+    numbers: dict[str, int] = {}
+    rows = [
+        [
+            _Item(*link[:2], *link.aspect, numbers.setdefault(link.reason, len(numbers)))
+            for link in passage.opinions or ()
+            if link.reason
+        ]
+        for passage in batch
+    ]
+    return {"reason_items": Table(rows, _Item()), "reasons": list(numbers) or ["none"]}
 
 
 def _text_vectors(model: Any, features: Features, training: bool = False) -> tf.Tensor:

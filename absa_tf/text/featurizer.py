@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import tensorflow as tf
 
 from absa_tf.text import flat
+from absa_tf.text.informal import heading_as_words, spelled, split_informal
 from absa_tf.text.passages import (
     Windows,
     fitted_windows,
@@ -35,13 +36,17 @@ class Featurizer:
     teacher_vocabulary: Vocabulary | None = None
     respace: bool = False
     """Whether the model is blind to spacing and to the style of quotes."""
+    informal: bool = False
+    """Whether it also reads line breaks, emoji, links and entities, as `text/informal.py` does."""
 
     def get_config(self) -> dict[str, Any]:
         """The options that a run must store."""
-        return {"respace": True} if self.respace else {}
+        return {name: True for name in ("respace", "informal") if getattr(self, name)}
 
     def split(self, texts: tf.Tensor) -> Words:
         """The words of valid UTF-8 `texts`, `(texts,)`."""
+        if self.informal:
+            return split_informal(texts)
         return split_respaced(texts) if self.respace else split_words(texts)
 
     def windows(
@@ -51,24 +56,32 @@ class Featurizer:
         if not (split_sentences or join_sentences):
             return self._whole_windows(texts, words)
         starts = sentence_starts(*self._as_read(texts, words))
-        if self.respace:
+        if self.respace or self.informal:
             starts |= line_starts(without_markup(texts), words)
         if join_sentences:
             return joined_windows(words, starts)
         return sentence_windows(starts)
 
-    def look_up(self, texts: tf.Tensor, words: Words) -> Features:
-        """Flat ids for the whole batch, which `passages` then cuts."""
+    def look_up(
+        self, texts: tf.Tensor, words: Words, questions: tf.Tensor | None = None
+    ) -> Features:
+        """Flat ids for the whole batch, which `passages` then cuts.
+
+        `questions` has what each text answers, or an empty string.
+        """
         found = {name: each.ids(words) for name, each in self._vocabularies().items()}
         if self.tokenizer:
             found |= self.tokenizer.word_pieces(*self._as_read(texts, words))._asdict()
+        if self.tokenizer and questions is not None:
+            found |= self._question_pieces(self.tokenizer, questions, words.row)
         return found
 
     def sizes(self, found: Features, begin: tf.Tensor, end: tf.Tensor) -> tf.Tensor:
         """How many tokens the encoder reads for each range of words."""
         if not self.tokenizer:
             return end - begin
-        return flat.take(found["stop"], end - 1) - flat.take(found["first"], begin) + 2
+        size = flat.take(found["stop"], end - 1) - flat.take(found["first"], begin) + 2
+        return size + (flat.take(found["question_size"], begin) if "question_size" in found else 0)
 
     def passages(self, found: Features, begin: tf.Tensor, end: tf.Tensor) -> Features:
         """Padded inputs for non-empty ranges of words.
@@ -85,19 +98,23 @@ class Featurizer:
             # Padding with the end marker closes every row; one more column closes the longest.
             inner = flat.padded(found["ids"], first, stop, self.tokenizer.end_id)
             closed = tf.pad(inner, [[0, 0], [0, 1]], constant_values=self.tokenizer.end_id)
-            shift = 1 - first[:, None]
+            count = self.sizes(found, begin, end)
+            if "question_size" in found:
+                closed = _after_questions(closed, found, begin, tf.reduce_max(count))
+            shift = (count - 1 - stop)[:, None]
             features |= {
                 "piece_ids": tf.pad(closed, [[0, 0], [1, 0]], "CONSTANT", self.tokenizer.start_id),
-                "piece_count": stop - first + 2,
+                "piece_count": count,
                 "first_piece": flat.padded(found["first"], begin, end, 0) + shift,
                 "stop_piece": flat.padded(found["stop"], begin, end, 0) + shift,
             }
         return features
 
-    def whole_texts(self, texts: tf.Tensor) -> Features:
+    def whole_texts(self, texts: tf.Tensor, questions: tf.Tensor | None = None) -> Features:
         """Inputs for texts that are one passage each."""
         words = self.split(texts)
-        return self.passages(self.look_up(texts, words), words.row_words[:-1], words.row_words[1:])
+        found = self.look_up(texts, words, questions)
+        return self.passages(found, words.row_words[:-1], words.row_words[1:])
 
     def resources(self) -> list[Any]:
         tables = [vocabulary.table for vocabulary in self._vocabularies().values()]
@@ -113,8 +130,41 @@ class Featurizer:
 
     def _as_read(self, texts: tf.Tensor, words: Words) -> tuple[tf.Tensor, Words]:
         """The texts that are cut into sentences and pieces, and the words' bytes in them."""
+        if self.informal:
+            return respaced(spelled(texts, words))
         return respaced(words) if self.respace else (without_markup(texts), words)
+
+    def _question_pieces(
+        self, tokenizer: PieceTokenizer, questions: tf.Tensor, row: tf.Tensor
+    ) -> Features:
+        """For each word of the texts, the range of `question_ids` to read before its passage."""
+        distinct, which = tf.unique(questions)
+        distinct = heading_as_words(distinct)
+        words = self.split(distinct)
+        pieces = tokenizer.word_pieces(*self._as_read(distinct, words))
+        splits = flat.take(tf.pad(pieces.stop, [[1, 0]]), words.row_words)
+        which = flat.take(which, row)
+        first, size = flat.take(splits, which), flat.take(splits[1:] - splits[:-1], which)
+        # One more piece, the end marker, parts a question from its answer.
+        size = tf.where(size > 0, size + 1, 0)
+        return {"question_ids": pieces.ids, "question_first": first, "question_size": size}
 
     def _vocabularies(self) -> dict[str, Vocabulary]:
         named = {"word_ids": self.vocabulary, "teacher_ids": self.teacher_vocabulary}
         return {name: vocabulary for name, vocabulary in named.items() if vocabulary}
+
+
+def _after_questions(
+    ids: tf.Tensor, found: Features, begin: tf.Tensor, longest: tf.Tensor
+) -> tf.Tensor:
+    """Each row of `ids` moved right to follow its question. Its last column is the end marker."""
+    first, size = (flat.take(found[f"question_{part}"], begin) for part in ("first", "size"))
+    column, last = tf.range(tf.maximum(longest, 1) - 1), tf.shape(ids)[1] - 1
+    moved = column - size[:, None]
+    answer = tf.gather(ids, tf.where(moved < 0, last, tf.minimum(moved, last)), batch_dims=1)
+    in_question = moved < -1
+    asked = flat.take(
+        tf.pad(found["question_ids"], [[1, 0]]),
+        tf.where(in_question, first[:, None] + column + 1, 0),
+    )
+    return tf.where(in_question, asked, answer)

@@ -3,6 +3,7 @@
 They stand in for `tf.RaggedTensor`, whose validation ops would dominate the time of one sentence.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import tensorflow as tf
@@ -83,6 +84,22 @@ def find_all(texts: tf.Tensor, pattern: str, skip: str | None = None) -> Matches
         f"(?s)[^{skip}].*" if skip else "(?s).*",
     )
     return from_rows(texts, text, start, end, splits)
+
+
+def replace_where(values: tf.Tensor, condition: tf.Tensor, change: Callable) -> tf.Tensor:
+    """`values`, with `change` applied to only those for which `condition` holds."""
+    places = where(condition)
+    changed = change(take(values, places))
+    return tf.dynamic_stitch([tf.range(tf.size(values)), places], [values, changed])
+
+
+def replace_matches(texts: tf.Tensor, pattern: str, change: Callable) -> tf.Tensor:
+    """`texts`, with `change` applied to the vector of all the matches of `pattern`."""
+    parts = find_all(texts, pattern)
+    joined = tf.strings.reduce_join(texts, axis=0)
+    text = tf.strings.substr(joined, parts.start, parts.end - parts.start)  # With any NUL.
+    text = replace_where(text, tf.strings.regex_full_match(parts.text, pattern), change)
+    return tf.strings.unsorted_segment_join(text, parts.row, tf.size(texts))
 
 
 def from_rows(

@@ -56,7 +56,9 @@ def respaced(words: Words) -> tuple[tf.Tensor, Words]:
     for pattern, rewrite in _USUAL_SPACING:
         texts = tf.strings.regex_replace(texts, pattern, rewrite)
     visible = flat.where(tf.not_equal(flat.utf8_bytes(texts), ord(" ")))
-    splits = flat.row_splits(tf.strings.length(words.text))
+    # A word's spelling may hold spaces, so words are placed by their other bytes.
+    is_visible = tf.cast(tf.not_equal(flat.utf8_bytes(words.text), ord(" ")), tf.int32)
+    splits = flat.take(flat.row_splits(is_visible), flat.row_splits(tf.strings.length(words.text)))
     return texts, words._replace(
         byte_start=flat.take(visible, splits[:-1]), byte_end=flat.take(visible, splits[1:] - 1) + 1
     )

@@ -9,7 +9,9 @@ from absa_tf.text.words import Words
 
 def find_terms(words: Words, row: tf.Tensor, terms: Words) -> tuple[tf.Tensor, tf.Tensor]:
     """For term `i`, the range of words of its first match in text `row[i]`; empty if none."""
-    ids = tf.unique(fold(tf.concat([words.text, terms.text], 0))).idx
+    both = tf.concat([words.text, terms.text], 0)
+    # Where a handle is one word, its bare name still finds it.
+    ids = tf.unique(fold(tf.strings.regex_replace(both, r"^@(\w)", r"\1"))).idx
     word_count = tf.size(words.text)
     term_first = terms.row_words[:-1] + word_count
     length = terms.row_words[1:] - terms.row_words[:-1]

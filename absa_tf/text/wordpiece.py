@@ -31,7 +31,8 @@ class WordPiece(PieceTokenizer):
         self.resources = [self.table]
 
     def pieces(self, texts: tf.Tensor, words: Words) -> Pieces:
-        text, dropped = words.text, JOINERS
+        parts = tf.raw_ops.StringSplitV2(input=words.text, sep=" ")  # A spelling may hold spaces.
+        text, dropped = parts.values, JOINERS
         if self.spec["strip_accents"]:
             text, dropped = decompose(text), rf"{JOINERS}\p{{Mn}}"
         text = tf.strings.regex_replace(text, f"[{dropped}]", "")
@@ -46,6 +47,8 @@ class WordPiece(PieceTokenizer):
             max_bytes_per_word=100,
             output_row_partition_type="row_splits",
         )
-        word = flat.row_ids(tf.cast(splits, tf.int32))
+        word = flat.take(
+            tf.cast(parts.indices[:, 0], tf.int32), flat.row_ids(tf.cast(splits, "int32"))
+        )
         places = (flat.take(each, word) for each in (words.row, words.byte_start, words.byte_end))
         return Pieces(tf.cast(self.table.lookup(pieces), tf.int32), *places)

@@ -36,9 +36,13 @@ class Words(NamedTuple):
         return self.start - base, self.end - base
 
 
-def split_words(texts: tf.Tensor, pattern: str = WORD) -> Words:
-    """Split valid UTF-8 `texts`, `(texts,)`. Markup holds no words."""
-    words = flat.find_all(without_markup(texts), pattern, skip=BLANK)
+def split_words(texts: tf.Tensor, pattern: str = WORD, visible: tf.Tensor | None = None) -> Words:
+    """Split valid UTF-8 `texts`, `(texts,)`. Markup holds no words.
+
+    `visible` is searched in their place, if given; each of its texts must have as many bytes.
+    """
+    visible = without_markup(texts) if visible is None else visible
+    words = flat.find_all(visible, pattern, skip=BLANK)
     begins_character = tf.not_equal(flat.utf8_bytes(texts) // 64, 2)  # Not 10xxxxxx.
     characters_before = flat.row_splits(tf.cast(begins_character, tf.int32))
     return Words(
@@ -53,15 +57,12 @@ def split_words(texts: tf.Tensor, pattern: str = WORD) -> Words:
     )
 
 
-def without_markup(texts: tf.Tensor) -> tf.Tensor:
+def without_markup(texts: tf.Tensor, pattern: str = MARKUP) -> tf.Tensor:
     """`texts` with a space for each byte of a tag or entity; a block's tag is a blank line."""
-    parts = flat.find_all(texts, MARKUP)
-    size = parts.end - parts.start
-    text = tf.strings.substr(tf.strings.reduce_join(texts, axis=0), parts.start, size)
-    tags = flat.where(tf.strings.regex_full_match(parts.text, MARKUP))
-    tag = flat.take(text, tags)
-    blank = tf.strings.regex_replace(tag, r"\C", " ")
-    lines = tf.strings.regex_replace(blank, "^  ", "\n\n")
-    blank = tf.where(tf.strings.regex_full_match(tag, BLOCK_TAG), lines, blank)
-    text = tf.dynamic_stitch([tf.range(tf.size(text)), tags], [text, blank])
-    return tf.strings.unsorted_segment_join(text, parts.row, tf.size(texts))
+
+    def blanked(tags: tf.Tensor) -> tf.Tensor:
+        blank = tf.strings.regex_replace(tags, r"\C", " ")
+        lines = tf.strings.regex_replace(blank, "^  ", "\n\n")
+        return tf.where(tf.strings.regex_full_match(tags, BLOCK_TAG), lines, blank)
+
+    return flat.replace_matches(texts, pattern, blanked)

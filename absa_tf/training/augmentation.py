@@ -7,7 +7,8 @@ import numpy as np
 
 from absa_tf.data.clauses import links_for, mid_sentence, open_ended
 from absa_tf.data.terms import folded_words
-from absa_tf.tasks.passage import UNSCORED, Passage
+from absa_tf.records import SoftTargets
+from absa_tf.tasks.passage import UNSCORED, Link, Passage
 from absa_tf.text import MAX_PASSAGE_WORDS
 
 _TRIES = 10
@@ -58,15 +59,41 @@ def _short_passages_by_label(passages: Sequence[Passage]) -> dict[int, list[Pass
 
 def _join(left: Passage, link: str, right: Passage) -> Passage | None:
     text = open_ended(left.text)
-    words = left.words - len(left.text[len(text) :].replace(" ", ""))  # A stop is a word.
+    # Each full stop that was cut off counted as one word.
+    words = left.words - len(left.text[len(text) :].replace(" ", ""))
     shift = words + len(link.split())
     if (
-        (left.opinions, right.opinions) != (None, None)  # Links have contrasts of their own.
+        # Both must be labelled alike, or the words of one would be taught as holding nothing.
+        (left.opinions is None, left.question, left.soft.keys())
+        != (right.opinions is None, right.question, right.soft.keys())
         or any(mark.stop > words for mark in left.aspects)
+        or any(opinion.stop > words for opinion in left.opinions or ())
         or shift + right.words > MAX_PASSAGE_WORDS
         or not right.text[0].isalnum()
     ):
         return None
     moved = (one._replace(first=one.first + shift, stop=one.stop + shift) for one in right.aspects)
-    joined = f"{text}{link} {mid_sentence(right.text)}"
-    return Passage(joined, shift + right.words, (*left.aspects, *moved))
+    opinions = (*(left.opinions or ()), *(_moved(one, shift) for one in right.opinions or ()))
+    return Passage(
+        f"{text}{link} {mid_sentence(right.text)}",
+        shift + right.words,
+        (*left.aspects, *moved),
+        None if left.opinions is None else opinions,
+        lists_aspects=left.lists_aspects and right.lists_aspects,
+        question=left.question,
+        soft={
+            name: _joined(one, words, right.soft[name], shift) for name, one in left.soft.items()
+        },
+    )
+
+
+def _moved(link: Link, shift: int) -> Link:
+    aspect = (link.aspect[0] + shift, link.aspect[1] + shift) if link.aspect[1] else link.aspect
+    return link._replace(first=link.first + shift, stop=link.stop + shift, aspect=aspect)
+
+
+def _joined(left: SoftTargets, words: int, right: SoftTargets, shift: int) -> SoftTargets:
+    kept = left.spans.max(1) <= words
+    is_present = np.repeat(right.spans[:, 1::2] > 0, 2, axis=1)
+    spans = np.concatenate([left.spans[kept], right.spans + shift * is_present])
+    return SoftTargets(spans, np.concatenate([left.scores[kept], right.scores]))

@@ -38,7 +38,9 @@ class Pipeline:
     ) -> None:
         self._tasks, self._strategy = tasks, strategy
         self._featurize: Callable = tf.function(
-            featurizer.whole_texts, [tf.TensorSpec([None], tf.string)], autograph=False
+            lambda rows: featurizer.whole_texts(rows[:, 0], rows[:, 1]),
+            [tf.TensorSpec([None, 2], tf.string)],  # Each text with its question.
+            autograph=False,
         )
 
     def dataset(self, batches: Sequence[Batch], generator: np.random.Generator) -> Any:
@@ -64,7 +66,7 @@ class Pipeline:
 
 def _shard(batch: Batch, targets: list[dict[str, Any]], own: slice) -> tuple:
     # A replica left with no passage works on a stand-in, whose rows weigh nothing.
-    texts = np.array([passage.text for passage in batch[own] or batch[:1]], object)
+    texts = np.array([(one.text, one.question) for one in batch[own] or batch[:1]], object)
     return texts, tuple(
         {name: _columns(one, own) for name, one in task.items()} for task in targets
     )
@@ -72,15 +74,15 @@ def _shard(batch: Batch, targets: list[dict[str, Any]], own: slice) -> tuple:
 
 def _columns(table: Table | list[str], own: slice) -> Any:
     if not isinstance(table, Table):
-        return np.array(table, object)
+        return np.array([(text, "") for text in table], object)
     rows = [(passage, *row) for passage, some in enumerate(table.rows[own]) for row in some]
     weight = 1 / sum(map(len, table.rows)) if rows else 0.0
     blank = {"passage": 0} | table.blank._asdict()
-    values = np.array(rows or [tuple(blank.values())], float).T
+    rows = rows or [tuple(blank.values())]
     return {
-        name: column.astype(np.float32 if isinstance(blank[name], float) else np.int32)
-        for name, column in zip(blank, values, strict=True)
-    } | {"weight": np.full(values.shape[1], weight, np.float32)}
+        name: np.array(column, np.int32 if isinstance(blank[name], int) else np.float32)
+        for name, column in zip(blank, zip(*rows, strict=True), strict=True)
+    } | {"weight": np.full(len(rows), weight, np.float32)}
 
 
 def _ragged(*parts: np.ndarray) -> tf.RaggedTensor:

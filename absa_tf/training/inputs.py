@@ -19,12 +19,13 @@ from absa_tf.errors import InputError
 from absa_tf.inference.predictor import Predictor
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.models.configured import Sizes
-from absa_tf.records import Document
+from absa_tf.records import Document, Example
 from absa_tf.runs.prerequisites import warm_start
 from absa_tf.runs.saving import continued_adapter, load_run
 from absa_tf.tasks.passage import Passage
 from absa_tf.text import Featurizer
 from absa_tf.training.embeddings import Embeddings, make_embeddings
+from absa_tf.training.noise import add_noise
 from absa_tf.training.passages import document_passages, example_passages
 from absa_tf.training.rehearsal import rehearsal
 from absa_tf.training.teaching import TeacherReader
@@ -99,7 +100,9 @@ class TrainingInputs:
             start = replace(start, sizes=with_layers(start.sizes, config.model.transformer.layers))
         # Sets with opinions are often tokenized, and users' text is not.
         respace = start.featurizer.respace or config.model.opinions is True
-        start = replace(start, featurizer=replace(start.featurizer, respace=respace))
+        informal = start.featurizer.informal or config.model.informal
+        featurizer = replace(start.featurizer, respace=respace, informal=informal)
+        start = replace(start, featurizer=featurizer)
         if config.model.head != "fused":
             return replace(start, featurizer=replace(start.featurizer, teacher_vocabulary=None))
         teacher = self._teacher(config)
@@ -110,21 +113,28 @@ class TrainingInputs:
             weights=start.weights | weight_values(teacher.model, "teacher."),
         )
 
-    def passages(self, config: Config) -> list[Passage]:
+    def passages(self, config: Config, noise: np.random.Generator | None = None) -> list[Passage]:
+        """With a generator for `noise`, new ones each time, by `train.noise`."""
         train, labels, model = self.corpus.train, self.corpus.labels, config.model
         if self.has_documents:
             return self._once(("documents",), lambda: document_passages(train, labels))
         teacher = model.needs_teacher and config.data
         key = ("passages", *model.task_names, model.split_sentences, teacher, config.train.rehearse)
 
-        def cut() -> list[Passage]:
+        def examples() -> list[Example]:
             parent = self.parent(config) if config.train.rehearse else None
             if config.train.rehearse and config.data.init and not parent:
                 logger.warning("The labels have changed, so the run's old answers are not kept.")
-            examples = train + (rehearsal(parent, config.train.rehearse) if parent else [])
-            return example_passages(examples, labels, model, self.start(config).featurizer)
+            return train + (rehearsal(parent, config.train.rehearse) if parent else [])
 
-        return self._once(key, lambda: self.guided(config, cut()))
+        def cut(examples: list[Example]) -> list[Passage]:
+            featurizer = self.start(config).featurizer
+            return self.guided(config, example_passages(examples, labels, model, featurizer))
+
+        clean = self._once(("examples", config.data.init, config.train.rehearse), examples)
+        if noise and config.train.noise:
+            return cut(add_noise(clean, config.train.noise, noise))
+        return self._once((*key, model.questions, model.informal), lambda: cut(clean))
 
     def parent(self, config: Config) -> Predictor | None:
         """The run that `config` continues, if it answers with the same labels."""

@@ -1,58 +1,119 @@
-"""A teacher's answers on unlabelled texts, as examples for a student."""
+"""A teacher's answers on unlabelled texts, with its soft targets, as examples for a student."""
 
-import hashlib
+import io
+import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from absa_tf.bulk.job import Job
-from absa_tf.bulk.journal import read_records
-from absa_tf.bulk.stream import Task
-from absa_tf.data.files import cache_folder
+import numpy as np
+from tqdm import tqdm
+
 from absa_tf.data.topics import Topics
+from absa_tf.inference.answers import OK, encode_texts
+from absa_tf.inference.cache import Entry, Parts
 from absa_tf.inference.layout import Record
+from absa_tf.inference.outputs import analysis, output_rows
 from absa_tf.inference.predictor import Predictor
-from absa_tf.records import CONFLICT, Aspect, Example, Opinion
+from absa_tf.records import CONFLICT, Aspect, Example, Opinion, SoftTargets
 from absa_tf.runs.run_folder import digest
 
 logger = logging.getLogger(__name__)
+_TEXTS_AT_ONCE = 500
+_ANSWERS, _SCORES = "answers.json", "scores.npz"
 
 
 def label_texts(
     teacher: str | Path,
     texts: Sequence[str],
     *,
+    questions: Sequence[str] | None = None,
     topics: Topics | None = None,
     min_confidence: float = 0,
     bfloat16: bool = False,
 ) -> list[Example]:
     """The answers are kept in the cache, so a second student or a killed job asks nothing twice.
 
-    A span whose polarity is less sure than `min_confidence` is taught without a polarity.
+    The cache holds offsets and scores, and none of the texts' words. A span whose polarity is less
+    sure than `min_confidence` is taught without a polarity.
     """
-    job = repr((digest(Path(teacher)), topics, bfloat16, list(texts))).encode(errors="replace")
-    answers = cache_folder() / "answers" / f"{hashlib.sha256(job).hexdigest()[:24]}.jsonl"
-    if answers.is_file():
-        logger.info("The teacher's answers are in %s.", answers)
-    else:
-        logger.info("Asking the teacher about %s texts.", f"{len(texts):,}")
-        model = Predictor.load(teacher, topics=topics, bfloat16=bfloat16)
-        logger.info(Job(model).to_file((Task({"text": text}) for text in texts), answers))
-    return [as_example(one, min_confidence) for one in read_records(answers) if not one["error"]]
+    model = cache(lambda: Predictor.load(teacher, topics=topics, bfloat16=bfloat16))
+    identity = (digest(Path(teacher)), topics, bfloat16)
+    rows = list(zip(texts, questions or [""] * len(texts), strict=True))
+    logger.info("Asking the teacher about %s texts.", f"{len(texts):,}")
+    examples = []
+    for at in tqdm(range(0, len(rows), _TEXTS_AT_ONCE), unit="part", leave=False, disable=None):
+        some = rows[at : at + _TEXTS_AT_ONCE]
+        entry = Entry("soft-targets", *identity, some)
+        if not (parts := entry.read()):
+            entry.write(parts := _ask(model, some))
+        examples += _examples(parts, some, min_confidence)
+    return examples
 
 
 def as_example(answer: Record, min_confidence: float = 0) -> Example:
+    """A prediction's record as labels."""
+
     def polarity(found: Record) -> str:
         return found["polarity"] if found["confidence"] >= min_confidence else CONFLICT
 
-    has_opinions = "opinions" in answer
+    text, has_opinions = answer["text"], "opinions" in answer
     aspects = [
-        Aspect(one["term"], one["start"], one["end"], polarity(one), topic)
+        Aspect(text[one["start"] : one["end"]], one["start"], one["end"], polarity(one), topic)
         for one in answer["aspects"]
         for topic in [None if has_opinions else one.get("topic")]
     ]
     opinions = [
-        Opinion(one["start"], one["end"], one["aspect"], polarity(one), one.get("topic"))
+        Opinion(
+            one["start"],
+            one["end"],
+            one["aspect"],
+            polarity(one),
+            one.get("topic"),
+            one.get("request"),
+        )
         for one in answer.get("opinions", ())
     ]
-    return Example(answer["text"], tuple(aspects), tuple(opinions), has_opinions, not has_opinions)
+    return Example(text, tuple(aspects), tuple(opinions), has_opinions, not has_opinions)
+
+
+def _ask(load: Callable[[], Predictor], rows: Sequence[tuple[str, str]]) -> Parts:
+    model = load()
+    texts, questions = zip(*rows, strict=True)
+    outputs, soft = model.graph.teach(encode_texts(texts), encode_texts(questions))
+    answers: list[Record | None] = []
+    arrays = {name: one.numpy() for name, one in outputs.items()}
+    for row in output_rows(arrays):
+        # With no text to cut them from, the spans' words are empty.
+        found = replace(analysis("", row, model.labels), finds_opinions=model.finds_opinions)
+        answers.append(found.to_dict() if row["status"].decode() == OK else None)
+    scores = io.BytesIO()
+    np.savez(scores, **{f"{name}/{key}": one[key] for name, one in soft.items() for key in one})
+    known = ("aspects", "opinions")
+    kept = [one and {key: one[key] for key in known if key in one} for one in answers]
+    return {_ANSWERS: json.dumps(kept).encode(), _SCORES: scores.getvalue()}
+
+
+def _examples(
+    parts: Parts, rows: Sequence[tuple[str, str]], min_confidence: float
+) -> list[Example]:
+    arrays = dict(np.load(io.BytesIO(parts[_SCORES])))
+    names = {key.partition("/")[0] for key in arrays}
+
+    def soft(row: int, name: str) -> SoftTargets:
+        own = arrays[f"{name}/row"] == row
+        return SoftTargets(arrays[f"{name}/spans"][own], arrays[f"{name}/scores"][own])
+
+    return [
+        replace(
+            as_example(answer | {"text": text}, min_confidence),
+            question=question,
+            soft={name: soft(row, name) for name in names},
+        )
+        for row, (answer, (text, question)) in enumerate(
+            zip(json.loads(parts[_ANSWERS]), rows, strict=True)
+        )
+        if answer
+    ]

@@ -120,9 +120,10 @@ def train_epoch(
     """Run the epoch that follows `progress`, and return the start of its history entry."""
     done, options = len(progress.history), config.train
     generator = np.random.default_rng([config.seed, done])
-    passages = inputs.passages(config)
+    passages = inputs.passages(config, noise=generator)
     if options.negate and is_english(passages):
-        copies = negated_copies(passages, inputs.corpus.labels, options.negate, generator)
+        labels, informal = inputs.corpus.labels, inputs.start(config).featurizer.informal
+        copies = negated_copies(passages, labels, options.negate, generator, informal)
         passages = passages + copies
     if options.augment:
         passages = add_clauses(passages, options.augment, generator, options.contrast)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from absa_tf.data.clauses import OPPOSITE
-from absa_tf.data.terms import folded_words
+from absa_tf.data.word_pattern import find_words
 from absa_tf.tasks.passage import UNSCORED, Mark, Passage
 
 # Only where one last word is the whole judgement, so that "not" turns all of it.
@@ -23,7 +23,11 @@ def is_english(passages: Sequence[Passage]) -> bool:
 
 
 def negated_copies(
-    passages: Sequence[Passage], labels: Sequence[str], share: float, generator: np.random.Generator
+    passages: Sequence[Passage],
+    labels: Sequence[str],
+    share: float,
+    generator: np.random.Generator,
+    informal: bool = False,
 ) -> list[Passage]:
     """For `share` of the aspects that are judged as in "the soup was (not) cold": the reverse."""
     turned = {
@@ -36,25 +40,33 @@ def negated_copies(
         for passage in passages
         if passage.opinions is None  # An opinion's span would have to change too.
         for judgement in _JUDGEMENT.finditer(passage.text)
-        if (copy := _negated(passage, judgement, turned, generator)) and generator.random() < share
+        if (copy := _negated(passage, judgement, turned, generator, informal))
+        and generator.random() < share
     ]
 
 
 def _negated(
-    passage: Passage, judgement: re.Match, turned: dict[int, int], generator: np.random.Generator
+    passage: Passage,
+    judgement: re.Match,
+    turned: dict[int, int],
+    generator: np.random.Generator,
+    informal: bool,
 ) -> Passage | None:
+    def count(text: str) -> int:
+        return sum(1 for _ in find_words(text, informal))
+
     before, after = passage.text[: judgement.start()], passage.text[judgement.end() :]
-    begin, size = len(folded_words(before)), len(folded_words(judgement[0]))
+    begin, size = count(before), count(judgement[0])
     judged = [mark for mark in passage.scored if mark.stop == begin and mark.label in turned]
     if (
         not judged
         or any(mark.first < begin + size and begin < mark.stop for mark in passage.aspects)
-        or len(folded_words(passage.text)) != passage.words  # Markup, or respaced words.
+        or count(passage.text) != passage.words  # Markup, or respaced words.
     ):
         return None
     negation = "" if judgement["not"] else _NEGATIONS[generator.integers(len(_NEGATIONS))]
     changed = f" {judgement['verb']}{negation} {judgement['word']}"
-    shift = len(folded_words(changed)) - size
+    shift = count(changed) - size
 
     def moved(mark: Mark) -> Mark:
         if mark.first >= begin:
@@ -64,4 +76,5 @@ def _negated(
 
     aspects = tuple(map(moved, passage.aspects))
     text = before + changed + after
-    return passage._replace(text=text, words=passage.words + shift, aspects=aspects, guidance=())
+    words = passage.words + shift
+    return passage._replace(text=text, words=words, aspects=aspects, guidance=(), soft={})

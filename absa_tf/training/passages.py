@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from absa_tf.config import ModelConfig
 from absa_tf.errors import InputError
-from absa_tf.records import MAX_ASPECT_WORDS, Document, Example
+from absa_tf.records import MAX_ASPECT_WORDS, Document, Example, SoftTargets
 from absa_tf.tasks.passage import UNSCORED, Link, Mark, Passage
 from absa_tf.text import Featurizer, Windows, Words, split_words
 
@@ -66,28 +66,27 @@ def _cut(
         topics = tuple(dict.fromkeys(one.topic for one in (aspect, *about) if one.topic))
         is_sought = config.opinions is not True or bool(about) or aspect.polarity != "neutral"
         polarity = label[aspect.polarity] if aspect.is_scored else UNSCORED
-        marks[row].append((Mark(place[0], place[1], polarity, topics, is_sought), place[2:]))
+        marks[row].append(
+            (Mark(place[0], place[1], polarity, topics, is_sought, aspect.term), place[2:])
+        )
         if aspect.is_scored:
             read.add(place[2:])
 
     links: list[list[Link]] = [[] for _ in examples]
     worded = [[one for one in row.opinions if one.start is not None] for row in examples]
     for row, opinion, place in _placed(worded, examples, words, windows):
-        aspect = (0, 0) if opinion.aspect is None else marks[row][opinion.aspect][0][:2]
+        aspect = Mark(0, 0) if opinion.aspect is None else marks[row][opinion.aspect][0]
         polarity = label.get(opinion.polarity, UNSCORED)
-        links[row].append(Link(place[0], place[1], aspect, polarity, opinion.topic))
+        phrase = f"{aspect.term} {examples[row].text[opinion.start : opinion.end]}".strip()
+        said = (opinion.topic, opinion.request, opinion.reason, phrase)
+        links[row].append(Link(place[0], place[1], aspect[:2], polarity, *said))
 
     rows, starts, ends = (each.numpy() for each in (words.row, *words.offsets()))
     for begin, end in sorted(read):
         row, within = rows[begin], partial(_within, begin=begin, end=end)
         # An aspect in a margin is still one, but its polarity is learned in its own passage.
         aspects = tuple(
-            Mark(
-                *span,
-                mark.label if window == (begin, end) else UNSCORED,
-                mark.topics,
-                mark.is_sought,
-            )
+            Mark(*span, mark.label if window == (begin, end) else UNSCORED, *mark[3:])
             for mark, window in marks[row]
             if (span := within(mark))
         )
@@ -96,14 +95,28 @@ def _cut(
             for link in links[row]
             if (span := within(link))
         )
-        example = examples[row]
+        example, own = examples[row], slice(begin, end)
         yield Passage(
             example.text[starts[begin] : ends[end - 1]],
             end - begin,
             aspects,
             opinions if example.marks_opinions and config.opinions is True else None,
-            lists_aspects=example.marks_unjudged or not seeks_all,
+            lists_aspects=example.marks_all_aspects and (example.marks_unjudged or not seeks_all),
+            question=example.question if config.questions is True else "",
+            soft={
+                name: _on_words(one, starts[own], ends[own]) for name, one in example.soft.items()
+            },
         )
+
+
+def _on_words(soft: SoftTargets, starts: np.ndarray, ends: np.ndarray) -> SoftTargets:
+    """The rows whose spans touch these words, with offsets turned into ranges of them."""
+    spans = np.empty_like(soft.spans)
+    spans[:, 0::2] = np.searchsorted(ends, soft.spans[:, 0::2], "right")
+    spans[:, 1::2] = np.searchsorted(starts, soft.spans[:, 1::2])
+    spans[spans[:, 2] >= spans[:, 3], 2:] = 0
+    kept = spans[:, 0] < spans[:, 1]
+    return SoftTargets(spans[kept], soft.scores[kept])
 
 
 def _placed(

@@ -1,16 +1,18 @@
 """From a config to a finished run folder."""
 
 import shutil
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from absa_tf.config import Config
+from absa_tf.config import Config, override
 from absa_tf.data.corpus import Corpus, load_documents, load_examples
 from absa_tf.data.files import write_json
 from absa_tf.errors import InputError
+from absa_tf.inference.languages import foreign_language
 from absa_tf.runs import run_folder
 from absa_tf.runs.identity import Identity, changed_parts, settled, training_identity
 from absa_tf.runs.prerequisites import check_prerequisites, inherited_labels
@@ -22,6 +24,8 @@ from absa_tf.scoring.metrics import figures
 from absa_tf.training.devices import Workers, default_strategy
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import Fitted, fit_final
+
+_LANGUAGE_SAMPLE = 5_000
 
 
 def train(
@@ -105,6 +109,7 @@ def _run(
     workers, inputs = Workers(strategy), TrainingInputs(corpus)
     folder = run_folder.unfinished_folder(out)
     config = settled(config, corpus, folder / TRAINING)
+    config = _with_languages_of(corpus, config)
     identity = training_identity(config, corpus)
     inputs.start(config)  # A missing encoder or vector file must leave nothing behind.
     with workers.watched():
@@ -123,6 +128,16 @@ def _run(
             metrics = _assess(fitted, config, inputs)
         workers.wait()  # A worker that left early would look lost.
     return metrics
+
+
+def _with_languages_of(corpus: Corpus, config: Config) -> Config:
+    """A continued run must not turn away the languages that it is now taught."""
+    if not (known := config.model.languages):
+        return config
+    sample = corpus.train[:: 1 + len(corpus.train) // _LANGUAGE_SAMPLE]
+    found = Counter(foreign_language(one.text, known) for one in sample)
+    taught = [code for code, count in found.items() if code and count > found.total() / 50]
+    return override(config, {"model.languages": [*known, *sorted(taught)]})
 
 
 def _is_started(folder: Path, identity: Identity, overwrite: bool) -> bool:

@@ -65,6 +65,10 @@ class Scorer:
 
     def calibrate(self, dev: Sequence[Any]) -> dict[str, float]:
         """Fit the tasks' temperatures on `dev`, and return them by attribute name."""
+        # A teacher's choices are always its likeliest, so they would make a student overconfident.
+        # With no real labels, the student keeps the confidence that the soft targets taught it.
+        if not (dev := [one for one in dev if not one.soft]):
+            return {}
         plain = scoring.Evaluation(self._reader, dev)
         own = named_weights(self.model)
         fitted = {name: one for name, one in self._inherited.items() if name in own}

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from absa_tf.config.schema import PairConfig
 from absa_tf.tasks.tagging import decode_phrases
 
 CHANCES = {
@@ -19,5 +20,5 @@ CHANCES = {
 )
 def test_a_phrase_spans_doubtful_words_and_needs_a_sure_one(words, expected):
     logits = tf.constant(np.log([[CHANCES[one] for one in words + "B"]]), tf.float32)
-    spans = decode_phrases(logits, tf.constant([len(words)]))
+    spans = decode_phrases(logits, tf.constant([len(words)]), PairConfig())
     assert list(zip(spans.first.numpy(), spans.stop.numpy(), strict=True)) == expected

@@ -25,7 +25,7 @@ def sample():
 def test_conflicts_and_sentences_without_aspects_teach_only_extraction():
     aspects = (Aspect("red wine", 8, 16, "positive"), Aspect("soup", 28, 32, "conflict"))
     examples = [Example("😀 Great red wine. We sat. A soup", aspects)]
-    first = Passage("😀 Great red wine.", 5, (Mark(2, 4, 2),))
+    first = Passage("😀 Great red wine.", 5, (Mark(2, 4, 2, term="red wine"),))
     assert example_passages(examples, LABELS, PLAIN) == [first]
     others = [Passage("We sat.", 3), Passage("A soup", 2, (Mark(1, 2),))]
     assert example_passages(examples, LABELS, EXTRACTING) == [first, *others]
@@ -76,5 +76,5 @@ def test_buckets_hold_every_passage_once_with_little_padding(sample):
 def test_an_aspect_inside_another_teaches_its_polarity_and_no_tag():
     aspects = (Aspect("red wine list", 2, 15, "positive"), Aspect("wine", 6, 10, "negative"))
     (passage,) = example_passages([Example("A red wine list", aspects)], LABELS, EXTRACTING)
-    assert passage.scored == [Mark(1, 4, 2), Mark(2, 3, 0)]
+    assert [mark[:3] for mark in passage.scored] == [(1, 4, 2), (2, 3, 0)]
     assert [one.tag for one in tags_of(passage.aspects, 4)] == [OUTSIDE, BEGIN, INSIDE, INSIDE]

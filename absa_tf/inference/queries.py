@@ -1,4 +1,4 @@
-"""What a caller asks of `predict`, checked and listed as one question a row."""
+"""What a caller asks of `predict`, checked and listed as one query a row."""
 
 import operator
 from collections.abc import Mapping, Sequence
@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from absa_tf.errors import InputError
-from absa_tf.records import AspectQueries, AspectQuery
+from absa_tf.records import MAX_QUESTION_CHARACTERS, AspectQueries, AspectQuery
 
 _OFFSET_LIMIT = 2**62
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """One row of a request: a text's index and what is asked of it."""
 
     row: int
-    query: AspectQuery | None = None
+    aspect: AspectQuery | None = None
 
 
 def checked_texts(texts: Sequence[str]) -> list[str]:
@@ -35,6 +35,21 @@ def checked_texts(texts: Sequence[str]) -> list[str]:
     return checked
 
 
+def checked_questions(count: int, questions: str | Sequence[str | None] | None) -> list[str]:
+    """A question for each text; an empty one where there is none."""
+    given = [questions] * count if questions is None or isinstance(questions, str) else questions
+    checked = ["" if _is_missing(question) else question for question in given]
+    if len(checked) != count:
+        raise InputError(f"questions needs one str for all, or one for each of the {count} texts")
+    for question in checked:
+        if not isinstance(question, str) or len(question) > MAX_QUESTION_CHARACTERS:
+            raise InputError(
+                f"a question is a str of at most {MAX_QUESTION_CHARACTERS} characters; "
+                f"shorten or replace {question!r:.60}"
+            )
+    return [str(question).strip() for question in checked]
+
+
 def _is_missing(cell: object) -> bool:
     """None, NaN or pandas' NA: what a data frame holds for an empty cell."""
     if isinstance(cell, float | np.floating):
@@ -42,17 +57,15 @@ def _is_missing(cell: object) -> bool:
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")
 
 
-def list_questions(count: int, aspects: AspectQueries | None) -> list[Question]:
+def list_queries(count: int, aspects: AspectQueries | None) -> list[Query]:
     if aspects is None:
-        return [Question(index) for index in range(count)]
+        return [Query(index) for index in range(count)]
     if isinstance(aspects, str) or len(aspects) != count:
         raise InputError(
             f"aspects needs one entry for each of the {count} texts, such as "
             "aspects=[['pizza', 'service']] for one text"
         )
-    return [
-        Question(index, query) for index, entry in enumerate(aspects) for query in _queries(entry)
-    ]
+    return [Query(index, query) for index, entry in enumerate(aspects) for query in _queries(entry)]
 
 
 def _queries(entry: Any) -> list[AspectQuery | None]:

@@ -1,0 +1,50 @@
+"""Turning away a text in a language that the model never learned, which it would misread."""
+
+import functools
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from absa_tf.data.word_pattern import HANDLE, LINK, blank_markup
+
+_CHARACTERS_READ = 400
+_NO_LANGUAGE = re.compile(f"{LINK}|{HANDLE}")
+_WORD = re.compile(r"[^\W\d_]+")
+_NON_LATIN_WORD = re.compile(r"[^\W\d_\x00-\u024f]{3}")
+_MIN_LATIN_WORDS = 4  # Fewer may be a name, a dish or slang.
+# The model's languages must be this unlikely: a little more if one other language stands out.
+_UNLIKELY, _UNLIKELY_BESIDE_A_FAVOURITE = 1e-5, 1e-3
+
+
+def language_errors(texts: Sequence[str], languages: Sequence[str]) -> list[str | None]:
+    """For each text that is clearly in none of `languages`, an error. Empty, it allows all."""
+    found = (foreign_language(text, languages) if languages else None for text in texts)
+    return [
+        code
+        and f"the text seems to be in the language {code!r}, which this model does not read; "
+        "use the model reviews-multilingual"
+        for code in found
+    ]
+
+
+def foreign_language(text: str, languages: Sequence[str]) -> str | None:
+    """The ISO 639 code of the text's language, if that is clearly none of `languages`."""
+    sample = _NO_LANGUAGE.sub(" ", blank_markup(text[:_CHARACTERS_READ]))
+    words = _WORD.findall(sample)
+    if len(words) < _MIN_LATIN_WORDS and not _NON_LATIN_WORD.search(sample):
+        return None
+    sample = " ".join(words).lower()  # Emoji, numbers and shouting only mislead it.
+    likeliest, chance = _identifier().classify(sample)
+    if likeliest in languages:
+        return None
+    known = sum(each for code, each in _identifier().rank(sample) if code in languages)
+    return (
+        likeliest if known < (_UNLIKELY_BESIDE_A_FAVOURITE if chance > 0.5 else _UNLIKELY) else None
+    )
+
+
+@functools.cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

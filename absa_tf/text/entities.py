@@ -1,0 +1,40 @@
+"""HTML entities as the characters that they stand for, without moving any offset."""
+
+from html.entities import name2codepoint
+
+import tensorflow as tf
+
+from absa_tf.data.word_pattern import ENTITY, FILLER
+from absa_tf.text import flat
+
+_NAMED = name2codepoint | {"apos": ord("'")}
+_MOST_DIGITS = 7
+
+
+def decode_entities(texts: tf.Tensor) -> tf.Tensor:
+    """`texts` with each entity as its character, and then `FILLER` up to the entity's length."""
+    texts = tf.strings.regex_replace(texts, FILLER, " ")
+    return flat.replace_matches(texts, ENTITY, _padded_characters)
+
+
+def _padded_characters(entities: tf.Tensor) -> tf.Tensor:
+    name = tf.strings.regex_replace(entities, r"^&(?:amp;)*([#\w]+) ?;$", r"\1")
+    # Known names are listed first, so a name's index among the distinct strings is its place.
+    place = tf.unique(tf.concat([list(_NAMED), name], 0)).idx[len(_NAMED) :]
+    named = flat.take(tf.constant([*_NAMED.values(), 0]), tf.minimum(place, len(_NAMED)))
+    code = tf.where(place < len(_NAMED), named, _number(name))
+    character = tf.raw_ops.UnicodeEncode(
+        input_values=code, input_splits=tf.range(tf.size(code) + 1), output_encoding="UTF-8"
+    )
+    filler = tf.strings.regex_replace(entities, r"\C", FILLER)
+    return tf.strings.substr(character + filler, 0 * code, tf.strings.length(entities))
+
+
+def _number(names: tf.Tensor) -> tf.Tensor:
+    """The value of "#233" or "#xE9". Any other name gives a number that is not used."""
+    digits = "0" * _MOST_DIGITS + tf.strings.lower(tf.strings.regex_replace(names, "^#[xX]?", ""))
+    digits = tf.strings.substr(digits, -_MOST_DIGITS, _MOST_DIGITS)
+    codes = tf.reshape(flat.utf8_bytes(digits), [-1, _MOST_DIGITS])
+    values = tf.where(codes >= ord("a"), codes - ord("a") + 10, codes - ord("0"))
+    base = tf.where(tf.strings.regex_full_match(names, "#[xX].*"), 16, 10)
+    return tf.reduce_sum(values * base[:, None] ** tf.range(_MOST_DIGITS)[::-1], 1)
