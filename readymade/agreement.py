@@ -8,7 +8,7 @@ from typing import Any
 from absa_tf.cli import command
 from absa_tf.records import Example
 from absa_tf.scoring.opinions import score_opinions, touch
-from readymade.sources import DATA, read_labels
+from readymade.labels import DATA, read_labels
 
 
 @command

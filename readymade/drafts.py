@@ -92,9 +92,13 @@ def _read_row(first: str, label_lines: list[str], head: dict[str, Any]) -> dict[
     else:
         raise ValueError("expected `> text`, or `# ROW` after `@source`")
     opinions: list[list] = []
+    mentions = []
     for line in label_lines:
-        opinions.append(_read_opinion(line, text, opinions, head["topics"]))
-    return row | {"opinions": opinions}
+        if line.startswith("~"):
+            mentions.append(_occurrences(line[1:].strip(), text)[0])
+        else:
+            opinions.append(_read_opinion(line, text, opinions, head["topics"]))
+    return row | {"opinions": opinions} | ({"mentions": mentions} if mentions else {})
 
 
 def _read_opinion(line: str, text: str, earlier: list[list], topics: dict[str, Any]) -> list:

@@ -17,7 +17,10 @@ from absa_tf.data.files import read_json, write_json
 from absa_tf.data.topics import Topics, read_topics, wordings
 from absa_tf.records import Example
 from absa_tf.scoring.topics import marked_topics, score_topics
-from readymade.sources import DATA, DEV_DOMAINS, read_labels, unseen
+from readymade.labels import DATA, read_labels
+from readymade.measure import score_feedback, score_typed, summary, text_counts
+from readymade.public import quad_examples
+from readymade.sources import DEV_DOMAINS, unseen
 
 RESULTS = Path(__file__).with_name("results.json")
 _DEV_TEXTS = 600
@@ -33,10 +36,23 @@ def main(argv: Sequence[str] | None = None) -> None:
     args = parser.parse_args(argv)
     start_tensorflow()
     model = absa_tf.load(args.run, bfloat16=args.bfloat16 and args.dev)
-    figures = _sentiment(model, args.dev) | (_dev_topics(model) if args.dev else _topics(model))
+    figures = _feedback(model, "dev" if args.dev else "test")
+    figures |= _sentiment(model, args.dev) | (_dev_topics(model) if args.dev else _topics(model))
     print(json.dumps(figures, indent=1))
     if not args.dev:
         write_json(RESULTS, (read_json(RESULTS) if RESULTS.exists() else {}) | {args.run: figures})
+
+
+def _feedback(model: Any, part: str) -> dict[str, Any]:
+    figures = score_feedback(model, part) | {"typed": score_typed(model, part)}
+    for name in ["flightabsa", *["gerest"] * _is_multilingual(model)]:
+        examples = quad_examples(f"feedback/measure/{name}-{part}.txt")
+        figures[name] = summary(text_counts(model, examples))
+    return figures
+
+
+def _is_multilingual(model: Any) -> bool:
+    return "multilingual" in model.model.settings.transformer.name
 
 
 def _sentiment(model: Any, is_dev: bool) -> dict[str, Any]:
@@ -47,8 +63,11 @@ def _sentiment(model: Any, is_dev: bool) -> dict[str, Any]:
         "restaurants": f"semeval14-restaurants:{part}",
         "laptops": f"semeval14-laptops:{part}",
     }
-    if "multilingual" in model.model.settings.transformer.name:
+    if _is_multilingual(model):
         sets["spanish"] = _semeval16(f"restaurants_{part}_spanish.xml.dat")
+    if _is_multilingual(model) and not is_dev:
+        measure = Path(os.environ["ABSA_TF_DATA"], "feedback/measure")
+        sets |= {name: measure / f"{name}.txt" for name in ("chinese-camera", "chinese-car")}
     figures = {}
     for name, files in sets.items():
         examples = unseen(files)

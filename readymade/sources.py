@@ -1,32 +1,48 @@
 """The data that the shipped weights may learn from, by source."""
 
 import functools
-import gzip
-import json
-import os
 import random
 import re
 from pathlib import Path
 
 from absa_tf.data import data_files, read_examples
 from absa_tf.data.leaks import unseen_texts
-from absa_tf.data.merging import agreed, merge_examples
-from absa_tf.data.topics import Topics
-from absa_tf.records import Aspect, Example, Opinion
+from absa_tf.records import Example
+from readymade import public
+from readymade.documents import documents
+from readymade.labels import DATA, read_labels
+from readymade.lists import composed_lists
+from readymade.measure import feedback
 
-DATA = Path(__file__).with_name("data")
 LABELS = ["negative", "neutral", "positive"]
 PUBLIC = ("dmaste", "mams", "tsa-md")
 DEV_DOMAINS = ("cafe", "insurance", "camera", "es-services", "de-services")
 """Never trained on, so that choices are made on unseen domains and topic names."""
 _IS_OTHER_LANGUAGE = {"english": False, "other-languages": True}
-_MOST_WORDS = 80  # Short reviews hold more opinions for what they cost.
+_LISTS = 4_000
+_MOST_WORDS = 90  # Short reviews hold more opinions for what they cost.
+_UNLABELLED = {
+    name: (f"documents/dmaste/{name}.txt.gz", None) for name in ("electronics", "fashion", "home")
+} | {
+    name: (f"feedback/learn/{name}.csv.gz", "text")
+    for name in ("banking77", "cebab", "opinosis", "steam")
+}
 
 
+@functools.cache
 def source(name: str, part: str = "train") -> list[Example]:
-    """A public set, or this project's own `english` or `other-languages` rows."""
+    """A public set, this project's `english` or `other-languages` rows, or `lists` made of those.
+
+    `feedback` has only a dev part: texts from sources that nothing is trained on.
+    """
     if name in PUBLIC:
         return read_examples(data_files(name, part))
+    if name == "feedback" and part == "dev":
+        return [one for examples in feedback("dev").values() for one in examples]
+    if name == "lists":
+        return composed_lists(source("english"), _LISTS)
+    if name in ("cebab", "roast-phones"):
+        return public.cebab() if name == "cebab" else public.roast_phones()
     examples = [
         example
         for path in sorted([*DATA.glob("written/*.jsonl"), *DATA.glob("real/*.jsonl")])
@@ -49,18 +65,29 @@ def untrained(examples: list[Example]) -> list[Example]:
     return [one for one in examples if one.text in kept]
 
 
-def unlabelled(name: str) -> tuple[list[str], Topics]:
-    """Texts for the teacher to label, in a fixed random order, and topics that suit them."""
-    if name == "mams":
-        texts, headings = [one.text for one in source(name)], "written/bistro-and-pub"
-    else:
-        texts, headings = documents(f"documents/dmaste/{name}.txt.gz"), f"real/{name}"
-        labelled = {one.text for one in source("english") + source("dmaste")}
-        texts = [one for one in texts if one not in labelled and len(one.split()) <= _MOST_WORDS]
-    texts = unseen_texts(texts, _held_out())
-    random.Random(0).shuffle(texts)
-    head = json.loads((DATA / f"{headings}.jsonl").read_text(encoding="utf-8").partition("\n")[0])
-    return texts, {topic: [] for topic in _topics(head).values()}
+def unlabelled(name: str) -> list[tuple[str, str]]:
+    """Texts for the teacher to label, each with its question, in a fixed random order."""
+    if name in _UNLABELLED:
+        texts = [part for text in documents(*_UNLABELLED[name]) for part in _short_parts(text)]
+    elif name == "roast-phones":
+        texts = [part for one in source(name) for part in _short_parts(one.text)]
+    else:  # A labelled source's own texts: the teacher's chances say more than its labels do.
+        return _shuffled([(one.text, one.question) for one in source(name)])
+    return _shuffled([(text, "") for text in unseen_texts(texts, _held_out())])
+
+
+def _short_parts(text: str) -> list[str]:
+    """A long review in runs of whole sentences."""
+    parts = [""]
+    for sentence in re.split(r"(?<=[.!?] )", text):
+        if len((parts[-1] + sentence).split()) > _MOST_WORDS:
+            parts.append("")
+        parts[-1] += sentence
+    return [part.strip() for part in parts if 0 < len(part.split()) <= _MOST_WORDS]
+
+
+def _shuffled(rows: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return random.Random(0).sample(rows, len(rows))
 
 
 @functools.cache
@@ -68,36 +95,3 @@ def _held_out() -> list[str]:
     """The reviews in `documents/dmaste` include some of DMASTE's dev and test reviews."""
     names = ("dmaste:dev", "dmaste:test", "dmaste-unseen")
     return [one.text for name in names for one in read_examples(data_files(name))]
-
-
-def _topics(head: dict) -> dict[str, str]:
-    return {key: "|".join(wordings) for key, wordings in head["topics"].items()}
-
-
-def documents(name: str) -> list[str]:
-    """The reviews of a file of `rating #### text` lines in `ABSA_TF_DATA`."""
-    with gzip.open(Path(os.environ["ABSA_TF_DATA"], name), "rt", encoding="utf-8") as lines:
-        return [line.rstrip("\n").split(" #### ", 1)[-1] for line in lines]
-
-
-def read_labels(path: Path) -> list[Example]:
-    head, *rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-    texts = documents(head["source"]) if "source" in head else []
-    topics = _topics(head)
-    return [_example(row.get("text") or texts[row["row"] - 1], row, topics) for row in rows]
-
-
-def _example(text: str, row: dict, topics: dict[str, str]) -> Example:
-    judged: dict[tuple[int, int], list[str]] = {
-        (start, end): ["neutral"] for start, end in row.get("mentions", ())
-    }
-    for _, _, start, end, polarity, _ in row["opinions"]:
-        if start is not None:
-            judged.setdefault((start, end), []).append(polarity)
-    spans = sorted(judged)
-    aspects = [Aspect(text[slice(*span)], *span, agreed(judged[span])) for span in spans]
-    opinions = [
-        Opinion(first, last, None if at is None else spans.index((at, end)), said, topics.get(key))
-        for first, last, at, end, said, key in row["opinions"]
-    ]
-    return merge_examples([Example(text, tuple(aspects), tuple(opinions), True, False)])[0]

@@ -26,12 +26,12 @@ class Evaluation:
     @cached_property
     def found(self) -> list[Prediction]:
         """The answers to the bare texts."""
-        return self._predict(None, opinions=True)
+        return self.predict(None, opinions=True)
 
     @cached_property
     def answers(self) -> list[AspectPrediction]:
         spans = [[(aspect.start, aspect.end) for aspect in row] for row in self.scored]
-        predictions = self._predict(spans, opinions=False)
+        predictions = self.predict(spans, opinions=False)
         if failures := [f"{one.text[:60]!r}: {one.error}" for one in predictions if one.error]:
             raise InputError(
                 "some aspects cannot be scored; correct their spans:\n" + "\n".join(failures)
@@ -46,7 +46,7 @@ class Evaluation:
     def predicted(self) -> np.ndarray:
         return self.probabilities.argmax(axis=1)
 
-    def _predict(self, spans: AspectQueries | None, opinions: bool) -> list[Prediction]:
+    def predict(self, spans: AspectQueries | None, opinions: bool) -> list[Prediction]:
         return _answers(self.model, self.examples, spans, opinions=opinions)
 
 

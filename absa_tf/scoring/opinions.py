@@ -31,7 +31,47 @@ def score_opinions(examples: Sequence[Example], found: Sequence[Prediction]) -> 
     if any(true for true, _ in implicit):
         metrics["implicit_triplet"] = _score(implicit, Triplet.__eq__)
         metrics["implicit_overlap"] = _score(implicit, _overlaps)
-    return metrics
+    return metrics | _score_requests(examples, found)
+
+
+def opinion_counts(example: Example, found: Prediction) -> dict[str, tuple[int, int, int]]:
+    """For one text, by figure: how many are right, marked and found. Sums of them give intervals.
+
+    `opinions` is `opinion_overlap`. The other figures ask only that the opinion's words overlap,
+    whatever its aspect: `complaints` and `praise` with that polarity, `requests` with that mark.
+    """
+    sides = (example, found)
+    true, predicted = map(_triplets, sides)
+    counts = {"opinions": (_matches(true, predicted, _overlaps), len(true), len(predicted))}
+    kinds: dict[str, Callable[[Any], bool]] = {
+        "complaints": lambda one: one.polarity == "negative",
+        "praise": lambda one: one.polarity == "positive",
+        "requests": lambda one: bool(one.request),
+    }
+    for name, is_kind in kinds.items():
+        true, predicted = (
+            [
+                *dict.fromkeys(
+                    Triplet(None, _span(one), None) for one in side.opinions if is_kind(one)
+                )
+            ]
+            for side in sides
+        )
+        counts[name] = (_matches(true, predicted, _overlaps), len(true), len(predicted))
+    return counts
+
+
+def _score_requests(examples: Sequence[Example], found: Sequence[Prediction]) -> dict[str, Any]:
+    """Only if the data marks requests and the model gives them."""
+    marks = any(one.request for example in examples for one in example.opinions)
+    if not (marks and any(one.request is not None for text in found for one in text.opinions)):
+        return {}
+    counts = [
+        opinion_counts(example, answer)["requests"]
+        for example, answer in zip(examples, found, strict=True)
+        if example.marks_opinions and all(one.request is not None for one in example.opinions)
+    ]
+    return {"requests": f1_scores(*map(sum, zip(*counts, strict=True)))} if counts else {}
 
 
 def score_confidence(examples: Sequence[Example], found: Sequence[Prediction]) -> dict[str, float]:
@@ -105,12 +145,14 @@ def _overlaps(true: Triplet, found: Triplet) -> bool:
 
 
 def _score(texts: Sequence[Any], agree: Callable[[Triplet, Triplet], bool]) -> dict[str, float]:
-    """A marked triplet answers for one found triplet at most."""
-    right = 0
-    for true, found in texts:
-        left = list(true)
-        for one in found:
-            if match := next((each for each in left if agree(each, one)), None):
-                left.remove(match)
-                right += 1
+    right = sum(_matches(true, found, agree) for true, found in texts)
     return f1_scores(right, *(sum(len(text[side]) for text in texts) for side in (0, 1)))
+
+
+def _matches(true: Sequence[Triplet], found: Sequence[Triplet], agree: Callable) -> int:
+    """A marked triplet answers for one found triplet at most."""
+    left = list(true)
+    for one in found:
+        if match := next((each for each in left if agree(each, one)), None):
+            left.remove(match)
+    return len(true) - len(left)

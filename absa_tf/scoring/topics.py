@@ -20,7 +20,7 @@ def score_topics(evaluation: Evaluation, names: Sequence[str]) -> dict[str, Any]
     examples = evaluation.examples
     by_wording = {wording: name for name in names for wording in wordings(name)}
     spans = [[(one.start, one.end) for one in example.aspects] for example in examples]
-    given = evaluation.model.predict([one.text for one in examples], spans, opinions=False)
+    given = evaluation.predict(spans, opinions=False)
     answers = []
     for example, asked, found in zip(examples, given, evaluation.found, strict=True):
         aspects = [Opinion(None, None, at, "", one.topic) for at, one in enumerate(example.aspects)]

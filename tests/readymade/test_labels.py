@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from absa_tf.data.terms import has_words
-from readymade.sources import DATA, read_labels
+from readymade.labels import DATA, read_labels
 
 
 @pytest.mark.parametrize("kind", ["written", "real"])

@@ -8,7 +8,7 @@ from absa_tf.data.corpus import load_examples
 from absa_tf.data.word_pattern import WORD
 from absa_tf.records import Aspect, Example
 from absa_tf.tasks.passage import Mark, Passage
-from absa_tf.tasks.tagging import BEGIN, INSIDE, OUTSIDE, tags_of
+from absa_tf.tasks.tagging import BEGIN, INSIDE, OUTSIDE, tag_ids
 from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import bucket
 from absa_tf.training.passages import example_passages
@@ -27,7 +27,7 @@ def test_conflicts_and_sentences_without_aspects_teach_only_extraction():
     examples = [Example("😀 Great red wine. We sat. A soup", aspects)]
     first = Passage("😀 Great red wine.", 5, (Mark(2, 4, 2, term="red wine"),))
     assert example_passages(examples, LABELS, PLAIN) == [first]
-    others = [Passage("We sat.", 3), Passage("A soup", 2, (Mark(1, 2),))]
+    others = [Passage("We sat.", 3), Passage("A soup", 2, (Mark(1, 2, term="soup"),))]
     assert example_passages(examples, LABELS, EXTRACTING) == [first, *others]
 
 
@@ -77,4 +77,4 @@ def test_an_aspect_inside_another_teaches_its_polarity_and_no_tag():
     aspects = (Aspect("red wine list", 2, 15, "positive"), Aspect("wine", 6, 10, "negative"))
     (passage,) = example_passages([Example("A red wine list", aspects)], LABELS, EXTRACTING)
     assert [mark[:3] for mark in passage.scored] == [(1, 4, 2), (2, 3, 0)]
-    assert [one.tag for one in tags_of(passage.aspects, 4)] == [OUTSIDE, BEGIN, INSIDE, INSIDE]
+    assert tag_ids(passage.aspects, 4) == [OUTSIDE, BEGIN, INSIDE, INSIDE]
