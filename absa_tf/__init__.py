@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from absa_tf.errors import InputError
 from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction, WordWeight
-from absa_tf.runtime import import_tensorflow
 
 if TYPE_CHECKING:
     from absa_tf.data.topics import TopicSource
@@ -40,7 +39,6 @@ def load(
         topics: Names to file aspects and opinions under, or a dict of example phrases by name.
         int8: Run a pretrained encoder on LiteRT with int8 weights: faster on most recent CPUs.
     """
-    import_tensorflow()
     from absa_tf.inference.predictor import Predictor
 
     return Predictor.load(run, bfloat16=bfloat16, topics=topics, int8=int8)

@@ -7,15 +7,15 @@ import platform
 import re
 import shutil
 import sys
-import tempfile
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from absa_tf.errors import InputError
+from absa_tf.native_logs import held_logs, print_lines, print_warnings
+
 logger = logging.getLogger(__name__)
 
-_NOISE = re.compile(r"I\d{4} |INFO: |WARNING: All log messages before absl|\s*$")
 _NO_GPU = re.compile(r"cuda|cuInit|GPU", re.IGNORECASE)
 _UNUSED_GPU = (
     "This machine has an NVIDIA driver, but TensorFlow could not load a GPU. It said:\n%s\n"
@@ -23,7 +23,7 @@ _UNUSED_GPU = (
     "To choose the CPU, set CUDA_VISIBLE_DEVICES=-1."
 )
 _KERAS_AT_IMPORT = "keras.src.optimizers"
-_stderr_lock = threading.RLock()
+_first_process: dict[str, int] = {}
 
 
 def import_tensorflow(*, log_level: int = 1, wants_gpu: bool = False) -> None:
@@ -40,12 +40,12 @@ def import_tensorflow(*, log_level: int = 1, wants_gpu: bool = False) -> None:
         # TensorFlow turns these kernels on only for recent CPUs, but older ones gain too.
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     # The first messages come from C++ before any log level applies.
-    with held_stderr() as said, _without_keras():
+    with held_logs() as said, _without_keras():
         gpus = importlib.import_module("tensorflow").config.list_physical_devices("GPU")
     if wants_gpu and not gpus:
         logger.warning(_UNUSED_GPU, "\n".join(said).strip())
     elif is_asked and level == "0":
-        _print(said)
+        print_lines(said)
     elif log_level < 3:
         print_warnings([one for one in said if _has_nvidia_driver() or not _NO_GPU.search(one)])
 
@@ -59,34 +59,30 @@ def cores() -> int:
     return joblib.cpu_count()
 
 
-@contextmanager
-def held_stderr() -> Iterator[list[str]]:
-    """The list gets the lines that the block wrote to the descriptor, as C++ code does."""
-    said: list[str] = []
-    if sys.stderr is None:  # A process with no console.
-        yield said
-        return
-    with _stderr_lock, tempfile.TemporaryFile() as held:
-        sys.stderr.flush()
-        stderr = os.dup(2)
-        os.dup2(held.fileno(), 2)
+def check_not_forked() -> None:
+    """Call it before any work in TensorFlow, whose threads a forked process waits for in vain."""
+    if _first_process.setdefault("id", os.getpid()) != os.getpid():
+        raise InputError(
+            "TensorFlow cannot run in a process that was forked after a model was loaded; start "
+            'workers with multiprocessing.get_context("spawn"), or load only in the workers'
+        )
+
+
+def check_keras_backend() -> None:
+    """Keras has one backend a process, and which one is the host program's choice."""
+    backend = os.environ.get("KERAS_BACKEND")
+    if "keras" in sys.modules or not backend:
         try:
-            yield said
-        finally:
-            sys.stderr.flush()
-            os.dup2(stderr, 2)
-            os.close(stderr)
-            held.seek(0)
-            said += held.read().decode(errors="replace").splitlines()
-
-
-def print_warnings(lines: list[str]) -> None:
-    _print([line for line in lines if not _NOISE.match(line)])
-
-
-def _print(lines: list[str]) -> None:
-    for line in lines:
-        print(line, file=sys.stderr)
+            backend = importlib.import_module("keras").backend.backend()
+        except ModuleNotFoundError as error:  # keras.json names a backend that is not installed.
+            if error.name not in ("torch", "jax", "openvino"):
+                raise
+            backend = error.name
+    if backend != "tensorflow":
+        raise InputError(
+            f"Keras is set to {backend}, and this model needs tensorflow; set "
+            "KERAS_BACKEND=tensorflow before Keras is imported, or serve it and use Client"
+        )
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 import absa_tf
 from absa_tf.config import load_config, override
+from absa_tf.data.corpus import load_examples
 from tests import tiny
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -75,10 +76,12 @@ def tiny_config(tiny_encoder, made_once, request):
 
     def make(name, overrides=None):
         preset, settings = tiny.MODELS[name]
-        file = {"teacher": "documents.csv", "opinions": "opinions.jsonl"}.get(name, "aspects.jsonl")
+        finds_opinions = name in ("opinions", "survey")
+        file = "opinions.jsonl" if finds_opinions else "aspects.jsonl"
+        file = "documents.csv" if name == "teacher" else file
         settings = tiny.SMALL | settings | {"data.train": [str(folder / file)]}
         if preset.startswith("encoder-"):
-            family = "bert" if name == "opinions" else name.removeprefix("encoder-")
+            family = "bert" if finds_opinions else name.removeprefix("encoder-")
             settings["model.transformer.name"] = str(tiny_encoder(family))
         config = load_config(preset, settings | (overrides or {}))
         if config.model.needs_teacher and not config.data.init:
@@ -96,8 +99,12 @@ def tiny_run(tiny_config, made_once):
     def run(name):
         from absa_tf import training
 
-        train = training.pretrain if name == "teacher" else training.train
-        return made_once(name, lambda out: train(tiny_config(name), out))
+        def write(out):
+            config = tiny_config(name)
+            corpus = tiny.survey_corpus(load_examples(config.data)) if name == "survey" else None
+            (training.pretrain if name == "teacher" else training.train)(config, out, corpus=corpus)
+
+        return made_once(name, write)
 
     return run
 

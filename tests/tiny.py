@@ -6,12 +6,14 @@ import json
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 import absa_tf
+from absa_tf.records import Aspect, Example
 
 SMALL = {
     "model.bilstm": {"units": 8, "embedding_dim": 12, "position_dim": 4},
@@ -29,6 +31,8 @@ SMALL = {
 }
 _LEARNS_TO_TAG = {"train.epochs": 5, "model.transformer.train_embeddings": True}
 _LEARNS_TO_LINK = {"model.head": "attention", "train.augment": 0, "train.epochs": 14}
+_READS_SURVEYS = dict.fromkeys(["model.questions", "model.requests", "model.informal"], True)
+_READS_SURVEYS |= {"model.languages": ["en"], "train.epochs": 8}
 MODELS = {
     "teacher": ("teacher", {}),
     "base-asc": ("base-asc", {}),
@@ -39,9 +43,11 @@ MODELS = {
     "encoder-roberta": ("encoder-base", _LEARNS_TO_TAG | {"model.head": "capsules"}),
     "encoder-xlmr": ("encoder-multilingual", _LEARNS_TO_TAG | {"model.head": "fused"}),
     "opinions": ("encoder-small", _LEARNS_TO_TAG | _LEARNS_TO_LINK),
+    "survey": ("encoder-small", _LEARNS_TO_TAG | _LEARNS_TO_LINK | _READS_SURVEYS),
 }
-ASPECT_MODELS = [name for name in MODELS if name not in ("teacher", "opinions")]
+ASPECT_MODELS = [name for name in MODELS if name not in ("teacher", "opinions", "survey")]
 ENCODER_MODELS = [name for name in MODELS if name.startswith("encoder-")]
+QUESTIONS = {"What was good?": "positive", "What was bad?": "negative"}
 _DIM, _INNER, _LAYERS, _POSITIONS = 16, 32, 2, 130
 
 
@@ -86,6 +92,27 @@ def opinion_rows():
             for at, word in links
         ]
     return [{"text": text} | row for text, some in rows.items() for row in some]
+
+
+def survey_corpus(corpus):
+    """Too much money is a request, and a bare answer has the polarity of its question."""
+
+    def marked(one):
+        opinions = tuple(replace(each, request=each.aspect is None) for each in one.opinions)
+        return replace(one, opinions=opinions)
+
+    answers = [
+        Example(
+            f"The {term}",
+            (Aspect(term, 4, 4 + len(term), polarity),),
+            marks_opinions=True,
+            question=question,
+        )
+        for term in ("pizza", "soup", "waiter", "service")
+        for question, polarity in QUESTIONS.items()
+    ]
+    train, dev = ([*map(marked, part)] for part in (corpus.train, corpus.dev))
+    return replace(corpus, train=train + answers * 6, dev=dev + answers)
 
 
 def write_data(folder):

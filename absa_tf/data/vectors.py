@@ -104,7 +104,7 @@ def _load(path: Path) -> dict[str, np.ndarray] | None:
 
 def _save(path: Path, arrays: dict[str, Any]) -> None:
     try:
-        with staged(path) as draft:
+        with staged(path, private=True) as draft:
             np.savez(draft, **arrays)
     except OSError as error:
         logger.warning("vectors not cached (%s); set ABSA_TF_CACHE to a writable folder", error)

@@ -2,13 +2,15 @@
 
 import hashlib
 import logging
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub
+from huggingface_hub import constants
 
-from absa_tf.data.files import read_json
+from absa_tf.data.files import cache_folder, can_write_in, read_json
 from absa_tf.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -56,19 +58,31 @@ class Checkpoint:
 
     def _fetch(self, file: str, is_needed: bool) -> Path | None:
         repository, revision = self.name.removeprefix("hf://"), self.revision
-        has_weights = False
+        has_weights, cache = False, None
         try:
-            cached = huggingface_hub.try_to_load_from_cache(repository, WEIGHTS, revision=revision)
-            has_weights = isinstance(cached, str)
+            cache = _hub_cache(repository, revision)
+            has_weights = _has_weights(cache, repository, revision)
             if file == WEIGHTS and not has_weights:
                 logger.info("Downloading the encoder %s.", repository)
-            path = Path(huggingface_hub.hf_hub_download(repository, file, revision=revision))
+            path = Path(
+                huggingface_hub.hf_hub_download(
+                    repository, file, revision=revision, cache_dir=cache
+                )
+            )
         except Exception as error:  # The hub's errors share no base class.
             answer = getattr(error, "response", getattr(error.__cause__, "response", None))
             is_absent = answer is not None and answer.status_code in (403, 404)
             # The weights come last, so a cache that has them has every other file there is.
             if (is_absent and self.hashes and not self._pinned) or (has_weights and not is_needed):
                 return None
+            if cache and not revision and (commit := _newest_commit(cache, repository)):
+                self.revision = commit
+                return self._fetch(file, is_needed)
+            if cache and not can_write_in(cache):
+                raise InputError(
+                    f"the encoder {self.name} cannot be downloaded into {cache}; "
+                    "set HF_HOME or ABSA_TF_CACHE to a writable folder"
+                ) from None
             wanted = " ".join([repository, *(self._pinned or ())])
             raise InputError(
                 f"the encoder {self.name} is not a folder, and its {file} could not be downloaded "
@@ -80,3 +94,25 @@ class Checkpoint:
             ) from None
         self.revision = path.parent.name  # The commit, so that every file is of one version.
         return path
+
+
+def _hub_cache(repository: str, revision: str | None) -> Path:
+    """Hugging Face's cache if it has the encoder or can take it, and otherwise ours."""
+    usual = Path(constants.HF_HUB_CACHE)
+    has_home = not str(usual).startswith("~")  # The hub would make a folder of that name.
+    is_cached = _has_weights(usual, repository, revision or _newest_commit(usual, repository))
+    return usual if is_cached or (has_home and can_write_in(usual)) else cache_folder() / "hub"
+
+
+def _has_weights(cache: Path, repository: str, revision: str | None) -> bool:
+    return os.access(cache, os.R_OK) and isinstance(
+        huggingface_hub.try_to_load_from_cache(repository, WEIGHTS, cache, revision), str
+    )
+
+
+def _newest_commit(cache: Path, repository: str) -> str | None:
+    """A cache that was filled by commit has no `refs/main` to say which one to read."""
+    snapshots = cache / f"models--{repository.replace('/', '--')}" / "snapshots"
+    found = snapshots.glob(f"*/{WEIGHTS}") if os.access(snapshots, os.R_OK) else ()
+    newest = max(found, key=lambda path: path.lstat().st_mtime, default=None)
+    return newest.parent.name if newest else None

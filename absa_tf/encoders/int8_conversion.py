@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.encoders.packed_transformer import Affine, Block, Normalization, PackedTransformer
-from absa_tf.runtime import held_stderr
+from absa_tf.native_logs import held_logs
 
 
 def convert(transformer: PackedTransformer) -> bytes:
@@ -68,7 +68,7 @@ def _silenced() -> Iterator[None]:
     try:
         for logger in loggers:
             logger.disabled = True
-        with held_stderr():
+        with held_logs():
             yield
     finally:
         for logger, was_disabled in loggers.items():

@@ -48,7 +48,7 @@ class Entry:
         if _code_stamp() != _CODE:  # Upgraded while running: parts may come from either version.
             return
         try:
-            with staged(self._path) as draft, zipfile.ZipFile(draft, "w") as archive:
+            with staged(self._path, private=True) as draft, zipfile.ZipFile(draft, "w") as archive:
                 archive.comment = _listing(parts)
                 for name, content in parts.items():
                     archive.writestr(name, content)

@@ -10,7 +10,8 @@ import numpy as np
 
 from absa_tf.errors import InputError
 from absa_tf.inference.threads import map_on
-from absa_tf.runtime import cores, held_stderr, print_warnings
+from absa_tf.native_logs import held_logs, print_warnings
+from absa_tf.runtime import cores
 
 _PIECES_AT_ONCE = 160  # As fast as more, and small enough to share evenly among the cores.
 _TEAM_THREADS = 4  # For a pass that has the machine to itself; it is too small for more.
@@ -38,7 +39,7 @@ class Int8Encoder:
         self._idle: queue.LifoQueue[_Interpreter | None] = queue.LifoQueue()
         for _ in range(self._cores):
             self._idle.put(None)
-        with held_stderr() as said:  # The first one announces its kernels.
+        with held_logs() as said:  # The first one announces its kernels.
             self._team = _Interpreter(model, min(self._cores, _TEAM_THREADS))
         print_warnings(said)
         self._team_is_busy = threading.Lock()

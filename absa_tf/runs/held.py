@@ -1,7 +1,9 @@
 """A run's files, held open so that they can be read after the folder is replaced or removed."""
 
 import hashlib
+import logging
 import os
+import shutil
 import tempfile
 import weakref
 from collections.abc import Iterator
@@ -11,6 +13,7 @@ from pathlib import Path
 from absa_tf.errors import InputError
 from absa_tf.runs.run_folder import ADAPTER, FILES, MODEL
 
+logger = logging.getLogger(__name__)
 _BYTES_AT_ONCE = 2**26
 _ZIP_END_BYTES = 2**16
 
@@ -41,6 +44,11 @@ class HeldRun:
         starts = range(offset, end, _BYTES_AT_ONCE)
         return b"".join(os.pread(file, min(_BYTES_AT_ONCE, end - at), at) for at in starts)
 
+    def contents(self) -> dict[str, bytes]:
+        contents = {name: self.read(name) for name in self._files}
+        self.check()
+        return contents
+
     @contextmanager
     def folder(self) -> Iterator[Path]:
         """The run's own folder while it is unchanged, or else a copy of what it held."""
@@ -61,6 +69,12 @@ class HeldRun:
         size = os.fstat(self._files[name]).st_size
         start = max(size - _ZIP_END_BYTES, 0) if name in (MODEL, ADAPTER) else 0
         return hashlib.sha256(self.read(name, start)).hexdigest()
+
+
+def discard_merged(cached: Path) -> None:
+    """Remove a damaged merged run from the cache, so that it is made again."""
+    logger.warning("The cached copy %s is damaged, so it is made again.", cached)
+    shutil.rmtree(cached, ignore_errors=True)
 
 
 def _close(files: dict[str, int]) -> None:

@@ -1,6 +1,7 @@
 """Saving a trained model as a run folder, and opening it again."""
 
 import logging
+import os
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.models.precision import dtype_policy
 from absa_tf.runs import run_folder
+from absa_tf.runs.held import discard_merged
 from absa_tf.tasks import tasks_for
 from absa_tf.text import Featurizer, Vocabulary
 from absa_tf.text.tokenizer_files import load_tokenizer
@@ -80,8 +82,11 @@ def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any
 def _load_adapter(folder: Path) -> tuple[AspectModel, Featurizer]:
     """Merge it into its encoder the first time, and keep the whole run in the cache."""
     cached = run_folder.whole_folder(folder)
-    if (cached / run_folder.MANIFEST).is_file():
-        return load_run(cached)
+    if os.access(cached, os.R_OK):
+        try:
+            return load_run(cached)
+        except Exception:  # Each damaged file fails in its own reader's way.
+            discard_merged(cached)
     config, source = (
         run_folder.run_config(folder),
         read_json(folder / run_folder.MANIFEST)["encoder"],
@@ -96,10 +101,10 @@ def _load_adapter(folder: Path) -> tuple[AspectModel, Featurizer]:
     options = folder / run_folder.FEATURIZER
     featurizer = Featurizer(tokenizer=tokenizer, **(read_json(options) if options.exists() else {}))
     try:
-        with staged(cached) as draft:
+        with staged(cached, private=True) as draft:
             save_run(draft, model, featurizer, config, read_json(folder / run_folder.METRICS))
     except OSError as error:
-        if not cached.exists():  # Otherwise another process was quicker.
+        if not os.access(cached, os.R_OK):  # Otherwise another process was quicker.
             logger.warning("%s. Set ABSA_TF_CACHE to a writable folder to load faster.", error)
     return model, featurizer
 

@@ -3,12 +3,17 @@
 import contextlib
 import os
 import shutil
-import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from absa_tf.config import Config
-from absa_tf.data.files import writing
+from absa_tf.data.files import (
+    PRIVATE_FOLDER,
+    can_write_in,
+    copy_permissions,
+    scratch_beside,
+    writing,
+)
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
 from absa_tf.runs.stored import TRAINING, stored_files
@@ -21,13 +26,16 @@ def check_output(out: Path, extensions: Collection[str] | None, *reads: str | Pa
     """Refuse, before any work, a file that may not or could not be written at its end."""
     if out.exists() and not out.is_file():
         raise InputError(f"{out} is a folder or a device; give the name of a file")
+    real = Path(os.path.realpath(out))
+    if real.is_symlink():
+        raise InputError(f"{out} is a link that leads back to itself; remove it")
     check_unread([out], reads)
-    for folder in {*out.resolve().parents, *(out.parent.resolve() / out.name).parents}:
+    for folder in {*real.parents, *(out.parent.resolve() / out.name).parents}:
         if any(_is_same(out, own) for own in stored_files(folder)):
             raise InputError(f"{out} belongs to what is stored in {folder}; write to another file")
     if extensions and out.suffix.lower() not in extensions:
         raise InputError(f"{out}: the name must end with {' or '.join(extensions)}")
-    _check_writable(out)
+    _check_writable(real if out.is_symlink() else out)
 
 
 def check_free(folder: Path, overwrite: bool, reads: Reads = ()) -> None:
@@ -74,11 +82,11 @@ def staged_folder(folder: Path, marker: str, overwrite: bool) -> Iterator[Path]:
     is, and a kill leaves a folder that is whole, or one that the same command can write again.
     """
     with writing(folder):
-        parent = folder.resolve().parent
-        parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=parent, prefix=f".{folder.name}.") as scratch:
-            draft = Path(scratch, "draft")
-            draft.mkdir()
+        folder.resolve().parent.mkdir(parents=True, exist_ok=True)
+        with scratch_beside(folder.resolve()) as scratch:
+            draft = scratch / "draft"
+            # An unfinished training is nobody else's business, and a killed one stays for long.
+            draft.mkdir(PRIVATE_FOLDER if marker == TRAINING else 0o777)
             yield draft
             if not folder.exists():
                 draft.rename(folder.resolve())
@@ -89,6 +97,9 @@ def staged_folder(folder: Path, marker: str, overwrite: bool) -> Iterator[Path]:
             }
             if taken := sorted(filter(os.path.lexists, new.keys() - old)):
                 raise InputError(f"{taken[0]} is in the way; move it, and repeat the command")
+            for target, source in new.items():
+                if replaced := next(filter(Path.is_file, (target, folder / marker)), None):
+                    copy_permissions(replaced, source)
             remove(old - {folder / marker}, folder)
             for target in sorted(new, key=lambda path: path != folder / marker):
                 target.parent.mkdir(exist_ok=True)
@@ -107,9 +118,8 @@ def remove(files: Collection[Path], folder: Path) -> None:
 
 
 def _check_writable(target: Path) -> None:
-    nearest = next(folder for folder in target.absolute().parents if folder.exists())
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError(f"cannot write {target}: {nearest} is not a writable folder")
+    if not can_write_in(folder := target.absolute().parent):
+        raise InputError(f"cannot write {target}: {folder} is not a writable folder")
 
 
 def _is_same(one: Path, other: Path) -> bool:

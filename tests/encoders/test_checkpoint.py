@@ -91,3 +91,23 @@ def test_a_file_with_another_hash_is_refused(mirror, file):
     for name in (NAME, str(mirror.folder)):
         with pytest.raises(InputError, match=f"{file} is not the file.*{hashes[file]}"):
             load_pretrained(name, hashes=hashes)
+
+
+def test_a_cache_that_was_filled_by_commit_is_read_offline(mirror, tmp_path, monkeypatch):
+    source = load_pretrained(NAME, revision=COMMIT).source
+    assert not list(tmp_path.rglob("refs/main"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert load_pretrained(NAME).source == source
+
+
+@pytest.mark.parametrize("hub", ["file/hub", "~/.cache/huggingface/hub"])
+def test_without_a_writable_hub_cache_ours_is_used(mirror, tmp_path, monkeypatch, hub):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", hub)
+    monkeypatch.setenv("ABSA_TF_CACHE", "file/ours")
+    with pytest.raises(InputError, match="set HF_HOME or ABSA_TF_CACHE"):
+        load_pretrained(NAME)
+    monkeypatch.setenv("ABSA_TF_CACHE", "ours")
+    assert load_pretrained(NAME).source["revision"] == COMMIT
+    assert {path.name for path in tmp_path.iterdir()} == {"file", "served", "ours"}

@@ -1,5 +1,6 @@
 import importlib.util
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -72,3 +73,21 @@ def test_what_cannot_run_in_int8_says_why(tiny_run, monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda _: None)
     with pytest.raises(InputError, match="pip install 'ai-edge-litert"):
         absa_tf.load(int8=True)
+
+
+def test_the_host_keeps_its_stderr_while_int8_starts(model, monkeypatch, capfd):
+    def with_a_line(owner, name):
+        plain = getattr(owner, name)
+
+        def call(*arguments):
+            os.write(2, f"INFO: the host, during {name}\n".encode())
+            return plain(*arguments)
+
+        monkeypatch.setattr(owner, name, call)
+
+    with_a_line(int8_conversion.tf.lite.TFLiteConverter, "from_concrete_functions")
+    with_a_line(int8, "_Interpreter")
+    int8.Int8Encoder(int8_conversion.convert(model.model.encoder.transformer))
+    assert capfd.readouterr().err.splitlines() == [
+        f"INFO: the host, during {name}" for name in ("from_concrete_functions", "_Interpreter")
+    ]

@@ -59,6 +59,16 @@ def test_the_default_model_is_its_adapter_merged_once(run, shipped, monkeypatch)
             np.testing.assert_allclose(one, expected[path], rtol=2e-3, atol=2e-3)
 
 
+@pytest.mark.parametrize("file", [run_folder.MODEL, run_folder.TOKENIZER, run_folder.MANIFEST])
+def test_a_damaged_merged_copy_is_made_again(shipped, file):
+    absa_tf.load()
+    damaged = run_folder.whole_folder(shipped) / file
+    size = damaged.stat().st_size
+    damaged.write_bytes(damaged.read_bytes()[: size // 2])
+    assert absa_tf.load().finds_opinions
+    assert damaged.stat().st_size > 0.9 * size
+
+
 def test_an_unwritable_cache_only_costs_time(shipped, tmp_path, caplog):
     (tmp_path / "cache").write_text("")
     assert absa_tf.load().finds_opinions
