@@ -64,4 +64,5 @@ class _DocumentPolarity(Task):
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
         rows = targets["documents"]
         logits = tf.gather(self.model.classify(encoded)["logits"], rows["passage"])
-        return tf.reduce_sum(cross_entropy(rows["label"], logits) * rows["weight"])
+        chances = tf.one_hot(rows["label"], len(self.model.labels))
+        return tf.reduce_sum(cross_entropy(chances, logits) * rows["weight"])
