@@ -117,9 +117,8 @@ def _read_opinion(line: str, text: str, earlier: list[list], topics: dict[str, A
     if term and earlier and (last := (earlier[-1][0], earlier[-1][1])) in spans:
         # The line may instead repeat the one before, for a second aspect of the same words.
         other = _nearest(term, text, last)
-        if [*other] != earlier[-1][2:4] and _gap(other, last) < _gap(
-            _nearest(term, text, opinion), opinion
-        ):
+        own = _gap(text, _nearest(term, text, opinion), opinion)
+        if [*other] != earlier[-1][2:4] and _gap(text, other, last) < own:
             opinion, aspect = last, other
     return [*opinion, *aspect, KINDS[line[0]], topic or None, reason or None]
 
@@ -133,11 +132,13 @@ def _nearest(term: str, text: str, opinion: Span) -> Span:
     ]
     if not spans:
         raise ValueError(f"the aspect {term!r} overlaps its opinion {text[start:end]!r}")
-    return min(spans, key=lambda span: _gap(span, opinion))
+    return min(spans, key=lambda span: _gap(text, span, opinion))
 
 
-def _gap(first: Span, second: Span) -> int:
-    return max(first[0] - second[1], second[0] - first[1])
+def _gap(text: str, first: Span, second: Span) -> tuple[int, int]:
+    """The clauses, and then the characters, between two spans."""
+    between = text[min(first[1], second[1]) : max(first[0], second[0])]
+    return len(re.findall(r"[,.;!?\n]", between)), len(between)
 
 
 def _occurrences(words: str, text: str) -> list[Span]:

@@ -78,7 +78,8 @@ MARKUP = f"{TAG}|{ENTITY}"
 BLOCK_TAG = rf"(?s){_OPEN} ?/?(?i:{_BLOCKS})\b.*"
 """Those matches of `MARKUP` that end a sentence."""
 
-_MARKUP, _WORD, _INFORMAL_WORD = map(regex.compile, (MARKUP, WORD, INFORMAL_WORD))
+_MARKUP, _WORD = regex.compile(MARKUP), regex.compile(WORD)
+_INFORMAL_WORD = regex.compile(INFORMAL_WORD.replace(r"\b", "(?![0-9A-Za-z_])"))  # As RE2 means it.
 
 
 def blank_markup(text: str) -> str:

@@ -8,6 +8,8 @@ model:
   extract: true
   opinions: auto
   topics: auto
+  requests: auto
+  questions: auto
   dropout: 0.1
   distance_bias: true
   classify_aspect: true

@@ -1,0 +1,99 @@
+"""One tiny model whose answers depend on the question, and a student of its soft targets."""
+
+import itertools
+import shutil
+
+import pytest
+
+import absa_tf
+from absa_tf import training
+from absa_tf.data.corpus import Corpus
+from absa_tf.training.labelling import label_texts
+from readymade.labels import labelled
+
+LABELS = ["negative", "positive"]
+TERMS = ["pizza", "soup", "waiter", "service", "staff", "room"]
+SIDES = {"What was good?": "positive", "What was bad?": "negative"}
+SETTINGS = {"model.questions": "auto", "model.requests": "auto", "model.informal": True}
+SETTINGS |= {"model.languages": "en", "train.epochs": 10, "train.patience": 10}
+
+
+def examples():
+    rows = []
+    for first, second in itertools.permutations(TERMS, 2):
+        one, other = [0, len(first)], [len(first) + 2, len(first) + 2 + len(second)]
+        for question, side in SIDES.items():
+            pairs = [[*span, *span, side, None] for span in (one, other)]
+            rows.append(labelled(f"{first}, {second}", pairs, question))
+        end = 5 + len(first)
+        rows.append(labelled(f"more {first} and {second}", [[0, 4, 5, end, "request", None]]))
+        rows.append(labelled(f"good {first} and {second}", [[0, 4, 5, end, "positive", None]]))
+    return rows
+
+
+@pytest.fixture(scope="module")
+def run(tiny_config, tmp_path_factory):
+    folder, rows = tmp_path_factory.mktemp("asked") / "run", examples()
+    corpus = Corpus(rows * 2, rows[::5], [], LABELS)
+    training.train(tiny_config("opinions", SETTINGS), folder, corpus=corpus)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def model(run):
+    return absa_tf.load(run)
+
+
+def test_the_question_decides_the_side_of_a_bare_item(model):
+    texts, sides = ["soup, room"] * 2, [[side] * 2 for side in SIDES.values()]
+    found = model.predict(texts, questions=list(SIDES))
+    assert [[one.polarity for one in answer.opinions] for answer in found] == sides
+    assert [(one.text, one.start) for one in found[0].opinions] == [("soup", 0), ("room", 6)]
+    given = model.predict(texts, [["soup", "room"]] * 2, questions=list(SIDES), opinions=False)
+    assert [[one.polarity for one in answer.aspects] for answer in given] == sides
+
+
+def test_a_request_is_marked_and_is_never_praise(model):
+    found = model.predict(["more soup and pizza", "good soup and pizza"])
+    said = [
+        [(one["request"], one["polarity"]) for one in text.to_dict()["opinions"]] for text in found
+    ]
+    assert said == [[(True, "negative")], [(False, "positive")]]
+
+
+def test_a_text_in_another_language_gets_no_findings(model):
+    texts = ["Das Zimmer war sauber und das Personal sehr freundlich.", "good soup and pizza"]
+    foreign, english = model.predict(texts)
+    assert "reviews-multilingual" in foreign.error and not (foreign.aspects or foreign.opinions)
+    assert english.opinions and model.predict(texts, check_language=False)[0].error is None
+
+
+def test_unusable_questions_are_refused(model, tiny_run):
+    with pytest.raises(absa_tf.InputError, match="one for each of the 1 texts"):
+        model.predict(["soup"], questions=list(SIDES))
+    with pytest.raises(absa_tf.InputError, match="at most 500 characters"):
+        model.predict(["soup"], questions="why " * 200)
+    with pytest.raises(absa_tf.InputError, match="did not learn to read questions"):
+        absa_tf.load(tiny_run("opinions")).predict(["soup"], questions="Cons")
+
+
+def test_soft_targets_are_chances_on_the_teachers_words_and_the_cache_holds_no_text(
+    run, model, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ABSA_TF_CACHE", str(tmp_path))
+    text, question = "waiter, pizza", "What was bad?"
+    (taught,) = label_texts(run, ["", text], questions=["", question])
+    (answer,) = model.predict([text], questions=question)
+    assert taught.question == question and [one.term for one in taught.aspects] == [
+        "waiter",
+        "pizza",
+    ]
+    tags = taught.soft["opinion_tags"]
+    assert [text[start:end] for start, end, _, _ in tags.spans] == ["waiter", ",", "pizza"]
+    assert tags.scores.min() > 0 and tags.scores.sum(1) == pytest.approx(1, abs=1e-5)
+    for scores, aspect in zip(taught.soft["polarity"].scores, answer.aspects, strict=True):
+        assert scores == pytest.approx(list(aspect.scores.values()), abs=1e-5)
+    assert [0, 6, 0, 6] in taught.soft["pairs"].spans.tolist()
+    shutil.rmtree(tmp_path / "graphs", ignore_errors=True)  # Graphs hold the vocabulary.
+    kept = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    assert kept and b"waiter" not in kept
