@@ -8,7 +8,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from absa_tf.bulk.job import OUTPUT_EXTENSIONS
-from absa_tf.bulk.journal import read_records
+from absa_tf.bulk.journal import read_answers
+from absa_tf.bulk.questions import read_questions
+from absa_tf.bulk.spreadsheets import check_width
 from absa_tf.bulk.stream import tasks_from_table
 from absa_tf.cli import command
 from absa_tf.cli.predicting import add_job_arguments, check_job_arguments, log_notes, open_job
@@ -23,6 +25,7 @@ from absa_tf.runs.run_folder import check_run
 from absa_tf.runs.writing import check_output
 
 DEFAULT_MODEL = "reviews-small"
+_ROLES = ("text", "aspect", "start", "end", "question")  # The report names those that it reads.
 
 logger = logging.getLogger("absa_tf.analyze")
 
@@ -60,19 +63,21 @@ def main(argv: Sequence[str] | None = None) -> None:
             raise InputError(f"the report also writes {args.predictions}; rename --predictions")
     topics = None if args.topics is None else read_topics(args.topics)
     with ExitStack() as stack:
-        table = stack.enter_context(open_table(args.file, read_options(args)))
+        table = stack.enter_context(open_table(args.file, read_options(args), _ROLES))
         if table.format not in ("jsonl", "json"):  # There, a later row may bring the column.
-            report.options.check_columns([one for one in table.header if one != table.columns.text])
+            report.options.check_columns(
+                [one for one in table.header if one not in table.questions]
+            )
+        questions = read_questions(args.question, table.questions)
+        check_width(args.predictions, len(table.header))
         job = open_job(args, topics, stack)
-        tasks = tasks_from_table(table, job.analyzer)
+        tasks = tasks_from_table(table, job.analyzer, questions)
         with job.answering(tasks, args.out, restart=args.restart) as (journal, counts):
             log_notes(table)
             logger.info(counts)
-            report.write(listed_reviews(read_records(journal)), topics or ())
+            report.write(listed_reviews(read_answers(journal)), topics or ())
             if args.predictions:
                 job.save(journal, args.predictions)
-            else:
-                journal.unlink()
     print(args.out)
 
 

@@ -7,8 +7,11 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 from absa_tf.bulk.job import OUTPUT_EXTENSIONS, Job
+from absa_tf.bulk.questions import read_questions
+from absa_tf.bulk.spreadsheets import check_width
 from absa_tf.bulk.stream import Task, tasks_from_table
 from absa_tf.cli import command
 from absa_tf.cli.predicting import add_job_arguments, check_job_arguments, log_notes, open_job
@@ -57,9 +60,11 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     return args
 
 
-def _show(job: Job, texts: list[str], terms: list[str] | None) -> None:
+def _show(job: Job, texts: list[str], terms: list[str] | None, question: str) -> None:
     colour = not os.environ.get("NO_COLOR")
-    for prediction in job.analyzer.predict(texts, [terms] * len(texts), explain=job.explain):
+    asked: dict[str, Any] = {"questions": question} if question else {}
+    queries = [terms] * len(texts)
+    for prediction in job.analyzer.predict(texts, queries, explain=job.explain, **asked):
         print(describe(prediction, job.analyzer.labels, colour=colour))
 
 
@@ -73,14 +78,19 @@ def main(argv: Sequence[str] | None = None) -> None:
     topics = None if args.topics is None else read_topics(args.topics)
     with ExitStack() as stack:
         table = args.file and stack.enter_context(open_table(args.file, read_options(args)))
+        questions = read_questions(args.question, table.questions if table else ["text"])
+        question = questions.get("text", "")
+        check_width(args.out, len(table.header) if table else 1)
         job = open_job(args, topics, stack, shows_progress=not args.text)
         tasks: Iterable[Task]
         if table:
-            tasks = tasks_from_table(table, job.analyzer)
+            tasks = tasks_from_table(table, job.analyzer, questions)
         elif args.out or not sys.stdout.isatty():
-            tasks = [Task({"text": text}, args.aspect or ()) for text in args.text]
+            asked = {"question": question} if question else {}
+            rows = ({"text": text} | asked for text in args.text)
+            tasks = [Task(row, args.aspect or (), question=question) for row in rows]
         else:
-            _show(job, args.text, args.aspect)
+            _show(job, args.text, args.aspect, question)
             return
         if args.out:
             counts = job.to_file(tasks, args.out, restart=args.restart)

@@ -19,6 +19,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     add = parser.add_argument
     add("predictions", type=Path, help="any output of predict, or - for standard input")
     add("--encoding", help="of a table that was saved again (default: utf-8)")
+    add("--rating-column", metavar="NAME", help="default: one named rating, stars or the like")
     add_report_arguments(parser)
     args = parser.parse_args(argv)
     report = Report(args.out, report_options(args), args.predictions)

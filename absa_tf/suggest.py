@@ -59,9 +59,12 @@ def main(argv: Sequence[str] | None = None) -> None:
                 write_json(draft, list(map(label_studio_task, chosen)))
             else:
                 draft.write_bytes(b"".join(map(json_line, chosen)))
+    step, corrected = "Correct them", args.out
+    if args.out.suffix.lower() == ".json":
+        step, corrected = "Submit them in Label Studio and export JSON", "EXPORT.json"
     logger.info(
-        "Wrote %d reviews. Correct them, then: absa-tf train --init %s --train %s",
-        *(len(chosen), args.run, args.out),
+        f"Wrote {len(chosen)} reviews. {step}, then: "
+        f"absa-tf train --init {args.run} --train {corrected}"
     )
 
 

@@ -158,12 +158,13 @@ def test_an_unfinished_search_resumes(unfinished, capsys):
     assert_same_answers(absa_tf.load("search/best"), Path("expected/search.json"), AFTER_TRAINING)
 
 
-def test_an_unfinished_bulk_job_resumes(unfinished, capsys):
+def test_an_unfinished_bulk_job_of_other_code_starts_again(unfinished, capsys):
     def records(path):
         return map(json.loads, Path(path).read_bytes().splitlines())
 
     assert predict.main([str(FIRST / "base-asc"), "reviews.csv", "--out=answers.jsonl"]) == 0
-    assert "resuming after 2 rows" in capsys.readouterr().err
+    assert "resuming" not in capsys.readouterr().err
+    assert not list(Path().glob("answers.jsonl.*"))
     assert_same_records(records("answers.jsonl"), records("expected/answers.jsonl"))
 
 

@@ -2,22 +2,32 @@
 
 import logging
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import tee
 from pathlib import Path
 from typing import IO, Any
 
 from tqdm import tqdm
 
-from absa_tf.bulk.journal import journal_path, open_journal, read_records, skip_answered
+from absa_tf.bulk.journal import (
+    answer_lines,
+    answered_tasks,
+    journal_line,
+    journal_path,
+    open_journal,
+    read_answers,
+    remove_abandoned,
+    skip_answered,
+)
+from absa_tf.bulk.rechecking import answers_alike
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
 from absa_tf.bulk.stream import Task, answer_in_windows
 from absa_tf.data.files import WriteError, staged, writing
 from absa_tf.errors import InputError
-from absa_tf.inference.layout import Record, input_columns, json_line, table_rows
+from absa_tf.inference.layout import Record, input_columns, json_line, names_cell, table_rows
 from absa_tf.records import Analyzer
 
 OUTPUT_EXTENSIONS = (".jsonl", ".ndjson", ".json", *TABLE_EXTENSIONS)
@@ -32,9 +42,12 @@ class Counts:
     errors: int = 0
     first_error: str | None = None
     opinions: int = 0
+    records: int = 0
+    """More than `rows` if a row has several texts."""
 
     def add(self, record: Record) -> None:
-        self.rows += 1
+        self.records += 1
+        self.rows = record["row"] if names_cell(record) else self.rows + 1
         self.aspects += len(record["aspects"])
         self.opinions += (
             0 if "opinions" in input_columns(record) else len(record.get("opinions", ()))
@@ -51,18 +64,22 @@ class Counts:
 
 @dataclass(frozen=True)
 class Job:
-    """A model and how to ask it. Only a job of the same `identity` resumes this one's work."""
+    """A model and how to ask it. Only a job of the same `identity` resumes this one's work.
+
+    With `is_served`, the identity cannot vouch for the model, so a resumed job tests it first.
+    """
 
     analyzer: Analyzer
     identity: str = ""
     explain: bool = False
     in_flight: int = 1
     shows_progress: bool = True
+    is_served: bool = False
 
     def to_stream(self, tasks: Iterable[Task], stream: IO[bytes]) -> Counts:
         """Write JSON Lines as they are ready."""
         with writing("standard output"):
-            return self._append(tasks, stream, Counts())
+            return self._append(tasks, stream, Counts(), lambda task, record: json_line(record))
 
     def to_file(self, tasks: Iterable[Task], out: Path, *, restart: bool = False) -> Counts:
         """Write `out`, whole or not at all, going on from where the same job last stopped."""
@@ -74,33 +91,43 @@ class Job:
     def answering(
         self, tasks: Iterable[Task], out: Path, *, restart: bool = False
     ) -> Iterator[tuple[Path, Counts]]:
-        """Yield the journal beside `out` once it holds every answer. The caller removes it."""
-        path = journal_path(out, repr((self.identity, self.explain, self.analyzer.labels)))
-        counts = Counts()
+        """Yield the journal beside `out` once it holds every answer. It is deleted afterwards."""
+        model = self.analyzer
+        abilities = (model.extracts, model.finds_opinions, model.has_topics, model.reads_questions)
+        path = journal_path(out, repr((self.identity, self.explain, model.labels, abilities)))
         with writing(out), open_journal(path) as journal:
             if restart:
                 journal.truncate(0)
-            remaining = skip_answered(journal, tasks, counts.add)
-            if counts.rows:
-                logger.info(f"resuming after {counts.rows:,} rows (--restart starts again)")
-            self._append(remaining, journal, counts)
+            remaining, counts = self._resumed(journal, tasks)
+            self._append(remaining, journal, counts, journal_line)
             os.fsync(journal.fileno())
             try:
                 yield path, counts
             except (InputError, WriteError) as error:
                 raise type(error)(f"{error}. The predictions are kept in {path}") from None
+            path.unlink()
+        remove_abandoned(out)
+
+    def _resumed(self, journal: IO[bytes], tasks: Iterable[Task]) -> tuple[Iterable[Task], Counts]:
+        """The tasks that the journal has no right answer for, and the counts of the others."""
+        if self.is_served and not answers_alike(
+            self.analyzer, answered_tasks(journal), self.explain
+        ):
+            logger.info("the server's model has changed, so the job starts again")
+            journal.truncate(0)
+        counts = Counts()
+        remaining = skip_answered(journal, tasks, counts.add)
+        if counts.rows:
+            logger.info(f"resuming after {counts.rows:,} rows (--restart starts again)")
+        return remaining, counts
 
     def save(self, journal: Path, out: Path) -> None:
-        """Turn a finished journal into `out`."""
+        """Write a finished journal's answers to `out`."""
         if out.suffix.lower() in TABLE_EXTENSIONS:
-            write_table(out, lambda: self.table(lambda: read_records(journal)))
-            journal.unlink()
-        elif journal.parent == out.parent:
-            journal.replace(out)
-        else:  # It may be on another disk.
-            with staged(out) as draft:
-                shutil.copyfile(journal, draft)
-            journal.unlink()
+            write_table(out, lambda: self.table(lambda: read_answers(journal)))
+        else:
+            with staged(out) as draft, draft.open("wb") as lines:
+                lines.writelines(answer_lines(journal))
 
     def table(self, records: Callable[[], Iterable[Record]]) -> Iterator[list[Any]]:
         model = self.analyzer
@@ -108,18 +135,25 @@ class Job:
             records, model.labels, opinions=model.finds_opinions, topics=model.has_topics
         )
 
-    def _append(self, tasks: Iterable[Task], stream: IO[bytes], counts: Counts) -> Counts:
+    def _append(
+        self,
+        tasks: Iterable[Task],
+        stream: IO[bytes],
+        counts: Counts,
+        as_line: Callable[[Task, Record], bytes],
+    ) -> Counts:
+        tasks, answered = tee(tasks)
         windows = answer_in_windows(
             self.analyzer, tasks, explain=self.explain, in_flight=self.in_flight
         )
         with tqdm(
             unit=" rows",
-            initial=counts.rows,
+            initial=counts.records,
             disable=not self.shows_progress or stream.isatty(),
             mininterval=0.5 if sys.stderr.isatty() else 10,
         ) as progress:
             for records in windows:
-                stream.writelines(map(json_line, records))
+                stream.writelines(as_line(next(answered), record) for record in records)
                 stream.flush()
                 for record in records:
                     counts.add(record)

@@ -1,29 +1,46 @@
 """The file of finished rows beside `--out`, from which a killed job resumes."""
 
 import fcntl
+import functools
+import glob
 import hashlib
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from absa_tf.bulk.stream import Task
 from absa_tf.errors import InputError
-from absa_tf.inference.layout import Record, input_columns
+from absa_tf.inference.layout import Record, input_columns, json_line
+
+_NAME_DIGITS = 10
+_OWNER_ONLY = 0o600
+_TASK_KEY = b', "absa_tf_task": '
+_END = b"}\n"
 
 
 def journal_path(out: Path, job: str) -> Path:
-    """Named after the job, so that another model or other options never continue it."""
-    digest = hashlib.sha256(job.encode(errors="replace")).hexdigest()[:10]
-    return out.with_name(f"{out.name}.{digest}.partial")
+    """Named after the job and the code, so that nothing else ever continues it."""
+    digest = hashlib.sha256(f"{job} {_code_digest()}".encode(errors="replace")).hexdigest()
+    return out.with_name(f"{out.name}.{digest[:_NAME_DIGITS]}.partial")
+
+
+@functools.cache
+def _code_digest() -> str:
+    source = hashlib.sha256()
+    for file in sorted(Path(__file__).parents[1].rglob("*.py")):
+        source.update(file.read_bytes())
+    return source.hexdigest()
 
 
 @contextmanager
 def open_journal(path: Path) -> Iterator[IO[bytes]]:
+    """It holds the reviews, so only its owner can read it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b") as journal:
+    with open(path, "a+b", opener=_private) as journal:
         try:
             fcntl.flock(journal, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -38,12 +55,33 @@ def open_journal(path: Path) -> Iterator[IO[bytes]]:
             raise
 
 
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_NOFOLLOW, _OWNER_ONLY)
+
+
+def remove_abandoned(out: Path) -> None:
+    """Delete the journals of earlier jobs for `out`, but none that a job is still writing."""
+    for path in out.parent.glob(f"{glob.escape(out.name)}.{'[0-9a-f]' * _NAME_DIGITS}.partial"):
+        with suppress(OSError), path.open("rb") as journal:
+            fcntl.flock(journal, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            path.unlink()
+
+
+def journal_line(task: Task, record: Record) -> bytes:
+    """The record, which starts with the task's columns, and the rest of the task as a last key."""
+    return json_line(record).removesuffix(_END) + _ending(task)
+
+
+def _ending(task: Task) -> bytes:
+    return _TASK_KEY + json.dumps(task[1:]).encode() + _END
+
+
 def skip_answered(
     journal: IO[bytes], tasks: Iterable[Task], on_record: Callable[[Record], None]
 ) -> Iterator[Task]:
     """Return the tasks still to do, and cut the journal after the last line that is still right.
 
-    Each line is compared with its row, so a torn line or an edited input costs only the work from
+    Each line is compared with its task, so a torn line or an edited input costs only the work from
     there on, and standard input resumes like a file.
     """
     remaining = iter(tasks)
@@ -51,25 +89,45 @@ def skip_answered(
     kept = 0
     for task in remaining:
         line = journal.readline()
-        record = _record_for(task, line)
-        if record is None:
+        start = json_line(task.columns).removesuffix(_END) + b', "aspects": '
+        answered = line.startswith(start) and line.endswith(_ending(task)) and _parsed(line)
+        if not answered:
             remaining = chain([task], remaining)
             break
-        on_record(record)
+        on_record(answered[1])
         kept += len(line)
     journal.seek(kept)
     journal.truncate()
     return remaining
 
 
-def _record_for(task: Task, line: bytes) -> Record | None:
+def answered_tasks(journal: IO[bytes]) -> Iterator[tuple[Task, Record]]:
+    journal.seek(0)
+    return filter(None, map(_parsed, journal))
+
+
+def _parsed(line: bytes) -> tuple[Task, Record] | None:
+    """None for a line that a kill has torn."""
+    answer, _, asked = line.rpartition(_TASK_KEY)
     try:
-        record = json.loads(line)
+        record, (queries, *rest) = json.loads(answer + _END), json.loads(asked.removesuffix(_END))
     except ValueError:
         return None
-    return record if line.endswith(b"\n") and input_columns(record) == task.columns else None
+    queries = [one if isinstance(one, str) else tuple(one) for one in queries]
+    return Task(input_columns(record), queries, *rest), record
+
+
+def answer_lines(journal: Path) -> Iterator[bytes]:
+    """A finished journal as the JSON Lines of the output."""
+    with journal.open("rb") as lines:
+        yield from (line.rpartition(_TASK_KEY)[0] + _END for line in lines)
+
+
+def read_answers(journal: Path) -> Iterator[Record]:
+    return map(json.loads, answer_lines(journal))
 
 
 def read_records(path: Path) -> Iterator[Record]:
+    """From a finished output."""
     with path.open("rb") as lines:
         yield from map(json.loads, lines)

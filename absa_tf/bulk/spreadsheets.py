@@ -19,9 +19,12 @@ Rows: TypeAlias = Iterable[list[Any]]
 
 TABLE_EXTENSIONS = (".csv", ".tsv", ".xlsx", ".parquet")
 XLSX_MAX_ROWS = 1_048_576
+XLSX_MAX_COLUMNS = 16_384
 XLSX_MAX_CHARACTERS = 32_767
+"""In UTF-16 units, of which an emoji takes two."""
 
 _NOT_FOR_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_CUT = " [cut]"
 _PARQUET_BATCH_ROWS = 2_048
 
 logger = logging.getLogger(__name__)
@@ -37,6 +40,17 @@ def write_table(path: Path, rows: Callable[[], Rows]) -> None:
             _write_parquet(stream, rows)
         else:
             write_delimited(stream, rows(), "\t" if extension == ".tsv" else ",")
+
+
+def check_width(path: Path | None, columns: int) -> None:
+    """Refuse, before any work, an input whose own columns would not fit in the output."""
+    if path and path.suffix.lower() == ".xlsx":
+        _check_xlsx_width(columns)
+
+
+def _check_xlsx_width(columns: int) -> None:
+    if columns > XLSX_MAX_COLUMNS:
+        raise InputError(f"xlsx holds {XLSX_MAX_COLUMNS:,} columns; write .csv or .parquet")
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
@@ -69,9 +83,12 @@ def _write_xlsx(stream: IO[bytes], sheets: Mapping[str, Rows]) -> None:
         if not (isinstance(value, str) or is_long_number):
             return value
         text = _NOT_FOR_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", str(value))
-        if len(text) > XLSX_MAX_CHARACTERS:
+        units = text.encode("utf-16-le", "replace")
+        if len(units) > 2 * XLSX_MAX_CHARACTERS:
             cut += 1
-            text = f"{text[: XLSX_MAX_CHARACTERS - 6]} [cut]"
+            text = (
+                units[: 2 * (XLSX_MAX_CHARACTERS - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
+            )
         cell = openpyxl.cell.WriteOnlyCell(sheet, text)
         cell.data_type = "s"
         if guard_formula(text) != text:
@@ -85,6 +102,7 @@ def _write_xlsx(stream: IO[bytes], sheets: Mapping[str, Rows]) -> None:
             for number, row in enumerate(rows, 1):
                 if number > XLSX_MAX_ROWS:
                     raise InputError(f"xlsx holds {XLSX_MAX_ROWS:,} rows; write .csv or .parquet")
+                _check_xlsx_width(len(row))
                 sheet.append([as_cell(sheet, _flat(value)) for value in row])
     finally:
         book.save(stream)  # The only way to have openpyxl remove its temporary file.

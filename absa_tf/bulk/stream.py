@@ -1,14 +1,17 @@
 """From rows to records, in input order, with a bounded number of rows in memory."""
 
+import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
+from absa_tf.bulk.questions import question_for
+from absa_tf.data.rows import long_question
 from absa_tf.data.tables import Row, Table
 from absa_tf.errors import InputError
 from absa_tf.inference.answers import CANNOT_EXTRACT
-from absa_tf.inference.layout import ANSWER_KEYS, Record, free_name
+from absa_tf.inference.layout import ANSWER_KEYS, Record, free_name, names_cell
 from absa_tf.records import MAX_REQUEST_ROWS, Analyzer, AspectQuery
 
 # The model sorts each window by length. Capping characters too keeps progress steady on long texts.
@@ -16,39 +19,72 @@ WINDOW_CHARACTERS = 100_000
 WINDOW_ROWS = MAX_REQUEST_ROWS
 PARALLEL_WINDOW_ROWS = 128  # Small enough to spread even a modest file over a fleet.
 
+logger = logging.getLogger(__name__)
+
 
 class Task(NamedTuple):
-    """One row to answer. `columns` has its `text`; with no `queries` the model finds aspects."""
+    """One text to answer. `columns` has its `text`; with no `queries` the model finds aspects."""
 
     columns: dict[str, Any]
     queries: Sequence[AspectQuery] = ()
     problem: str | None = None
+    question: str = ""
+    is_rating_only: bool = False
 
     @property
     def is_asked(self) -> bool:
         """A problem with one aspect does not cost the others their answers."""
-        return bool(self.queries) or not self.problem
+        return bool(self.queries) or not (self.problem or self.is_rating_only)
 
 
-def tasks_from_table(table: Table, analyzer: Analyzer) -> Iterator[Task]:
+def tasks_from_table(
+    table: Table, analyzer: Analyzer, questions: Mapping[str, str] | None = None
+) -> Iterator[Task]:
+    """`questions` take the place of those columns' headings."""
     names_aspects = table.columns.aspect or table.columns.start or table.aspect_lists
     if not (names_aspects or analyzer.extracts):
         raise InputError(f"{table.name}: {CANNOT_EXTRACT}")
-    return (task_for(row, analyzer) for row in table)
+    if analyzer.reads_questions and not table.columns.question:
+        for column, heading in table.questions.items():
+            if question := (questions or {}).get(column, heading):
+                logger.info(f"{column!r} answers {question!r} (see --question)")
+    return (task_for(row, analyzer, questions=questions) for row in table)
 
 
-def task_for(row: Row, analyzer: Analyzer, names_line: bool = True) -> Task:
-    ours = ("text", *ANSWER_KEYS, *["opinions"] * analyzer.finds_opinions)
-    columns = {
-        "text" if name == row.columns.text else free_name(name, ours, row.values): value
-        for name, value in row.values.items()
-    }
-    columns["text"] = row.text
-    problem = row.problem or (None if row.aspects or analyzer.extracts else CANNOT_EXTRACT)
-    spans = [(aspect.start, aspect.end) for aspect in row.located]
+def task_for(
+    row: Row,
+    analyzer: Analyzer,
+    names_line: bool = True,
+    questions: Mapping[str, str] | None = None,
+) -> Task:
+    is_rating_only = not (row.text or row.problem)
+    question = question_for(row, questions or {}, analyzer.reads_questions) if row.text else ""
+    can_answer = row.aspects or analyzer.extracts or is_rating_only
+    problem = row.problem or long_question(question) or (None if can_answer else CANNOT_EXTRACT)
+    spans = (
+        [] if long_question(question) else [(aspect.start, aspect.end) for aspect in row.located]
+    )
     if problem and names_line:
         problem = f"line {row.line}: {problem}"
-    return Task(columns, spans, problem)
+    return Task(_columns(row, analyzer, question), spans, problem, question, is_rating_only)
+
+
+def _columns(row: Row, analyzer: Analyzer, question: str) -> Record:
+    """The start of the row's record. The review's other texts have records of their own."""
+    roles = row.columns
+    place = {"row": row.number, "column": roles.text if row.text else None} if roles.texts else {}
+    asked = {"question": question} if question and question != row.cell(roles.question) else {}
+    ours = ["text", *place, *asked, *ANSWER_KEYS, *["opinions"] * analyzer.finds_opinions]
+    if names_cell(row.values):  # The user's own, which a report would take for ours.
+        ours.append("column")
+    theirs = {
+        "text" if name == roles.text else free_name(name, ours, row.values): value
+        for name, value in row.values.items()
+        if name not in roles.texts or name == roles.text
+    }
+    if roles.texts:  # Every record of the file then has its keys in one order.
+        theirs.pop("text", None)
+    return place | theirs | {"text": row.text} | asked
 
 
 def answer_in_windows(
@@ -89,8 +125,11 @@ def _answer(analyzer: Analyzer, window: list[Task], explain: bool) -> list[Recor
     sound = [task for task in window if task.is_asked]
     texts = [task.columns["text"] for task in sound]
     queries = [task.queries or None for task in sound]
-    predictions = iter(analyzer.predict(texts, queries, explain=explain))
+    questions = [task.question or None for task in sound]
+    asked: dict[str, Any] = {"questions": questions} if any(questions) else {}
+    predictions = iter(analyzer.predict(texts, queries, explain=explain, **asked))
     nothing: Record = {"aspects": []} | ({"opinions": []} if analyzer.finds_opinions else {})
+    nothing["error"] = None
     return [
         task.columns
         | (next(predictions).to_dict() if task.is_asked else nothing)

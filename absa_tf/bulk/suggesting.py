@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from absa_tf.data.repeats import repeated
 from absa_tf.data.terms import fold, folded_words
 from absa_tf.inference.layout import Record
 
@@ -18,7 +19,8 @@ def most_worth_labelling(records: Sequence[Record], count: int) -> list[Record]:
     The words stand for what the model missed, about which it has no doubt. Long reviews take
     longer to label, so they must offer more.
     """
-    distinct = list({fold(one["text"]): one for one in records if not one["error"]}.values())
+    answered = (one for one in records if one["text"] and not one["error"])
+    distinct = list({fold(one["text"]): one for one in answered}.values())
     words = [set(folded_words(one["text"])) for one in distinct]
     uses = Counter(word for some in words for word in some)
     shown: set[str] = set()
@@ -48,15 +50,17 @@ def most_worth_labelling(records: Sequence[Record], count: int) -> list[Record]:
 
 def sheet(records: Sequence[Record]) -> Iterator[list[Any]]:
     """Only what a person corrects: an aspect a row, with offsets only if its term repeats."""
-    yield ["text", "aspect", "polarity", "start", "end"]
+    has_questions = any(record.get("question") for record in records)
+    yield [*["question"] * has_questions, "text", "aspect", "polarity", "start", "end"]
     for record in records:
-        text = record["text"]
-        if not record["aspects"]:
-            yield [text, None, None, None, None]
-        for one in record["aspects"]:
-            is_plain = fold(text).count(_term(one)) == 1
-            offsets = [None, None] if is_plain else [one["start"], one["end"]]
-            yield [text, one["term"], one["polarity"], *offsets]
+        text, aspects = record["text"], record["aspects"]
+        question, folded = [record.get("question")] * has_questions, fold(text)
+        if not aspects:
+            yield [*question, text, None, None, None, None]
+        for at, one in enumerate(aspects):
+            offsets = [None, None] if folded.count(_term(one)) == 1 else [one["start"], one["end"]]
+            shown = repeated(text, len(aspects)) if at else text
+            yield [*question, shown, one["term"], one["polarity"], *offsets]
 
 
 def label_studio_task(record: Record) -> Record:
@@ -75,8 +79,9 @@ def label_studio_task(record: Record) -> Record:
         }
         for one in record["aspects"]
     ]
-    # The text alone: `train` would take an input column such as `polarity` for the label.
-    return {"data": {"text": record["text"]}, "annotations": [{"result": regions}]}
+    # No other column: `train` would take one such as `polarity` for the label.
+    data = {name: record[name] for name in ("text", "question") if record.get(name)}
+    return {"data": data, "predictions": [{"result": regions}]}
 
 
 def _term(aspect: Record) -> str:

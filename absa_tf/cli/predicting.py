@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import absa_tf
 from absa_tf.bulk.job import Job
 from absa_tf.cli.process import start_tensorflow
-from absa_tf.cli.reading import add_read_arguments, read_options
+from absa_tf.cli.reading import add_read_arguments
 from absa_tf.data.tables import Table
 from absa_tf.data.topics import Topics
 from absa_tf.runs.run_folder import digest
@@ -19,6 +19,13 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--explain", action="store_true", help="add each word's weight to each aspect")
     add("--topics", help="names with commas between them, or a YAML file of example phrases")
+    add(
+        "--question",
+        action="append",
+        default=[],
+        metavar="COLUMN=TEXT",
+        help="what a text column asked; repeatable (default: its heading)",
+    )
     add_precision_arguments(parser)
     add("--restart", action="store_true", help="do not resume an interrupted job")
     add = parser.add_argument_group("using a server").add_argument
@@ -55,15 +62,14 @@ def open_job(
     start_tensorflow()
     settings = {"explain": args.explain, "shows_progress": shows_progress}
     if args.run:
-        asked = (args.out and digest(args.run), read_options(args), args.bfloat16)
-        identity = repr((*asked, topics) if topics else asked) + " int8" * args.int8
+        identity = repr((args.out and digest(args.run), topics, args.bfloat16, args.int8))
         model = absa_tf.load(args.run, bfloat16=args.bfloat16, topics=topics, int8=args.int8)
         return Job(model, identity, **settings)
     from absa_tf.serving import Client
 
     client = stack.enter_context(Client(args.server, args.name, tls=args.tls))
-    identity = repr((args.server, args.name, read_options(args)))
-    return Job(client, identity, in_flight=args.in_flight, **settings)
+    identity = repr((args.server, args.name))
+    return Job(client, identity, in_flight=args.in_flight, is_served=True, **settings)
 
 
 def log_notes(table: Table) -> None:

@@ -8,18 +8,19 @@ from absa_tf.data.options import FORMATS, QUOTINGS, ReadOptions
 from absa_tf.errors import InputError
 
 _COLUMNS = {
-    "text": "the text",
     "aspect": 'the aspect term; "" to ignore such a column',
     "start": "the aspect's first character, counted from 0",
     "end": "the aspect's end, exclusive",
     "polarity": "the aspect's polarity",
     "label": "a whole text's label",
-    "rating": "a whole text's rating from 1 to 5",
+    "rating": "the review's rating",
     "opinion": 'the words that pass judgement; "" to ignore such a column',
     "opinion_start": "the opinion's first character",
     "opinion_end": "the opinion's end, exclusive",
     "opinion_polarity": "the opinion's polarity, if it is not the aspect's",
     "topic": "the topic of the aspect or opinion",
+    "question": "the question that the text answers",
+    "request": "whether the opinion is a request: true or false",
 }
 
 
@@ -32,6 +33,12 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
         "--quoting", choices=QUOTINGS, help="whether double quotes enclose cells, or are text"
     )
     group.add_argument("--sheet", metavar="NAME", help="the sheet of an xlsx workbook")
+    group.add_argument(
+        flag("text"),
+        metavar="NAME",
+        action="append",
+        help="a column with text; repeatable (default: every column of the reviewers' prose)",
+    )
     for role, holds in _COLUMNS.items():
         group.add_argument(flag(role), metavar="NAME", help=f"the column with {holds}")
     group.add_argument(

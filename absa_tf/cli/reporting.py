@@ -14,8 +14,8 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     add("--title", default=ReportOptions.title, help="the page's heading")
     add("--tables", metavar="FILE", help="also write every table: .xlsx, or .csv for a file each")
     add("--csv", metavar="FILE.csv", help="also write the table of every aspect")
-    add("--date-column", metavar="NAME", help="default: one named date, timestamp or the like")
-    add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y (default: ISO or Unix time)")
+    add("--date-column", metavar="NAME", help="default: the one that holds dates")
+    add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y (default: as the dates show)")
     add("--synonyms", metavar="FILE", help="lines such as: staff, waiter, waitress")
     add(
         "--no-grouping",

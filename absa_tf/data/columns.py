@@ -2,8 +2,8 @@
 
 import functools
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from absa_tf.data.options import ReadOptions
@@ -23,12 +23,19 @@ _NAMES = {
     "end": ("end", "endoffset endindex endchar charend aspectend", "to"),
     "polarity": ("polarity", "sentiment aspectsentiment sentimentlabel", "label"),
     "label": ("label", "polarity sentiment sentimentlabel", "class"),
-    "rating": ("rating", "stars starrating", "overall score"),
+    "rating": (
+        "rating",
+        "stars starrating",
+        "overallrating ratingoverall reviewrating userrating reviewscore reviewerscore",
+        "overall score",
+    ),
     "opinion": ("opinion", "opinionterm opinionwords"),
     "opinion_start": ("opinionstart",),
     "opinion_end": ("opinionend",),
     "opinion_polarity": ("opinionpolarity",),
     "topic": ("topic",),
+    "question": ("question",),
+    "request": ("request",),
 }
 _LABEL_ROLES = (
     "polarity",
@@ -39,8 +46,19 @@ _LABEL_ROLES = (
     "opinion_end",
     "opinion_polarity",
     "topic",
+    "question",
+    "request",
 )
-_NO_PROSE = re.compile(r"\W*\d[\d\W]*|true|false|yes|no|y|n|positive|negative|neutral", re.I)
+# Most files have none of these, so their absence is not worth saying.
+_DETAIL_ROLES = (
+    "start",
+    "end",
+    "opinion_start",
+    "opinion_end",
+    "opinion_polarity",
+    "question",
+    "request",
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +66,7 @@ class Columns:
     """The header name that plays each role, or None.
 
     `doubts` says why a label role is ambiguous, which matters only to those who read that role.
+    `texts` are all the text columns if there are several, and `heading` is what `text`'s asks.
     """
 
     text: str
@@ -63,23 +82,30 @@ class Columns:
     opinion_end: str | None = None
     opinion_polarity: str | None = None
     topic: str | None = None
+    question: str | None = None
+    request: str | None = None
+    texts: tuple[str, ...] = ()
+    heading: str | None = None
 
 
 def count_roles(header: Sequence[str], options: ReadOptions) -> int:
     """How many cells name a role; 0 unless one is the text, so the row cannot be a header."""
-    if not _candidates("text", header, options):
+    if not candidates("text", header, options):
         return 0
-    return len({name for role in _NAMES for name in _candidates(role, header, options)})
+    return len({name for role in _NAMES for name in candidates(role, header, options)})
 
 
 def find_columns(header: Sequence[str], options: ReadOptions) -> Columns:
+    """The roles, beside a single text."""
+    if len(options.text_columns) > 1:
+        raise InputError("several text columns are read only from a file; name one text_column")
     chosen = {getattr(options, f"{role}_column") for role in _NAMES}
     unclaimed = [name for name in header if name not in chosen]
-    found: dict[str, str] = {}
+    found: dict[str, Any] = {}
     doubts = {}
     for role in _NAMES:
         asked = getattr(options, f"{role}_column")
-        names = _candidates(role, header if asked else unclaimed, options)
+        names = candidates(role, header if asked else unclaimed, options)
         if not names and (asked or role == "text"):
             raise InputError(missing_column(role, header, options))
         if len(names) > 1:
@@ -100,39 +126,18 @@ def find_columns(header: Sequence[str], options: ReadOptions) -> Columns:
     return Columns(**found, doubts=doubts)
 
 
-def with_prose_as_text(
-    header: Sequence[str], rows: Sequence[Mapping[str, Any]], options: ReadOptions
-) -> ReadOptions:
-    """Pass over a column that is named like the text, but holds only numbers or flags in `rows`."""
-
-    def cells(name: str) -> list[str]:
-        given = (str(row[name]).strip() for row in rows if row.get(name) is not None)
-        return list(filter(None, given))
-
-    def is_coded(name: str) -> bool:
-        return bool(cells(name)) and all(_NO_PROSE.fullmatch(cell[:40]) for cell in cells(name))
-
-    coded = [name for name in header if column_key(name) != "text" and is_coded(name)]
-    numeric = next((name for name in _candidates("text", header, options) if name in coded), None)
-    if options.text_column or numeric is None:
-        return options
-    others = [name for name in header if name not in coded]
-    if len(better := _candidates("text", others, options)) == 1:
-        return replace(options, text_column=better[0])
-    if wordy := [name for name in others if any(" " in cell for cell in cells(name))]:
-        raise InputError(
-            f"the column {numeric!r} holds values such as {cells(numeric)[0]!r:.40}, so which is "
-            f"the text? Choose it, for example with {flag('text')} {wordy[0]!r}"
-        )
-    return options
-
-
-def describe_roles(columns: Columns, roles: Sequence[str], listed: str | None = None) -> str:
-    """Which columns play these `roles`. `listed` is a column that lists the aspects."""
+def describe_roles(columns: Columns, roles: Sequence[str], listed: str | None = None) -> list[str]:
+    """Which columns play these `roles`, and which have none. `listed` lists the aspects."""
     taken = {role: getattr(columns, role) for role in roles}
     if listed and "aspect" in roles:
-        taken = {"text": columns.text, "aspects": listed}
-    return ", ".join(f"{role} = {name!r}" for role, name in taken.items() if name)
+        kept = {role: name for role, name in taken.items() if role in ("question", "rating")}
+        taken = {"text": columns.text, "aspects": listed, **kept}
+    names = {role: repr(name) for role, name in taken.items() if name}
+    if columns.texts:
+        names["text"] = " and ".join(map(repr, columns.texts))
+    lines = ["columns: " + ", ".join(f"{role} = {name}" for role, name in names.items())]
+    absent = [role for role in taken if role not in names and role not in _DETAIL_ROLES]
+    return lines + [f"no column for: {', '.join(absent)}"] * bool(absent)
 
 
 def missing_column(role: str, header: Sequence[str], options: ReadOptions) -> str:
@@ -148,17 +153,28 @@ def flag(role: str) -> str:
     return f"--{role.replace('_', '-')}-column"
 
 
-def _candidates(role: str, header: Sequence[str], options: ReadOptions) -> list[str]:
+def candidates(role: str, header: Sequence[str], options: ReadOptions) -> list[str]:
+    """The columns with the name that was asked for, or else with the most usual one."""
     asked = getattr(options, f"{role}_column")
     if asked == "":
         return []
+    if isinstance(asked, tuple):
+        return [name for one in asked for name in candidates(role, header, options.with_text(one))]
     if asked in header:
         return [name for name in header if name == asked]
     groups = [[column_key(asked) or asked]] if asked else [group.split() for group in _NAMES[role]]
     for group in groups:
         if names := [name for name in header if column_key(name) in group]:
             return names
+    if role == "rating" and not asked:  # Several of these would each rate one part.
+        names = [name for name in header if name_words(name).endswith((" rating", " stars"))]
+        return names if len(names) == 1 else []
     return []
+
+
+def name_words(name: str) -> str:
+    """A name's words in lower case, so that "reviewDate" and "Review_date:" are "review date"."""
+    return " ".join(re.findall(r"[^\W_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))))
 
 
 @functools.lru_cache(maxsize=4096)

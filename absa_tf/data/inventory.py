@@ -53,9 +53,11 @@ def take_inventory(path: Path | str, options: ReadOptions) -> Inventory:
         )
     else:
         kind = "unlabelled, for predict only"
-        file.take("aspect", "start", "end")
+        file.take("aspect", "start", "end", "question")
         records = list(_flatten(Example(row.text, row.aspects) for row in rows))
-        counts = {"rows": len(rows), "aspects": len(aspects)}
+        counts = {"rows": len({row.number for row in rows})}
+        counts |= {"texts": len(rows)} if any(row.columns.texts for row in rows) else {}
+        counts["aspects"] = len(aspects)
     if not rows:
         return Inventory("nothing was read", [], {}, file.findings)
     return Inventory(f"{file.format}, {kind}", records, counts, file.findings)
@@ -74,6 +76,7 @@ def _opinion_counts(examples: Sequence[Example]) -> dict[str, int]:
         "opinions": len(opinions),
         "opinions with no aspect": sum(one.aspect is None for one in opinions),
         "opinions with no marked words": sum(one.start is None for one in opinions),
+        "requests": sum(bool(one.request) for one in opinions),
         "topic labels": len(topics),
         "topics": len(set(topics)),
     }
@@ -85,22 +88,31 @@ def _flatten(examples: Iterable[Example]) -> Iterator[dict[str, Any]]:
         if example.opinions or example.marks_opinions or not example.marks_unjudged:
             yield _nested(example)
             continue
+        asked = _given({"text": example.text, "question": example.question or None})
         if not example.aspects:
-            yield {"text": example.text}
+            yield asked
         for aspect in example.aspects:
             span = {"aspect": aspect.term, "start": aspect.start, "end": aspect.end}
             labels = _given({"polarity": aspect.polarity, "topic": aspect.topic})
-            yield {"text": example.text, **span, **labels}
+            yield {**asked, **span, **labels}
 
 
 def _nested(example: Example) -> dict[str, Any]:
     """In the shape of `predict`'s output."""
     opinions = [
-        {"text": None if one.start is None else example.text[one.start : one.end], **vars(one)}
+        {"text": None if one.start is None else example.text[one.start : one.end]}
+        | {name: getattr(one, name) for name in ("start", "end", "aspect", "polarity", "topic")}
+        | _given({"request": one.request, "reason": one.reason})
         for one in example.opinions
     ]
     aspects = [_given(vars(aspect)) for aspect in example.aspects]
-    return vars(example) | {"aspects": aspects, "opinions": opinions}
+    return {
+        **_given({"text": example.text, "question": example.question or None}),
+        "aspects": aspects,
+        "opinions": opinions,
+        "marks_opinions": example.marks_opinions,
+        "marks_unjudged": example.marks_unjudged,
+    }
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ from absa_tf.data.merging import agreed, merge_examples
 from absa_tf.data.oddities import check_repeated_terms, count_oddities
 from absa_tf.data.opinions import read_opinions, stated
 from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
+from absa_tf.data.rows import long_question
 from absa_tf.data.spans import whole_number
 from absa_tf.data.tables import Row, Table, open_table
 from absa_tf.data.terms import fold
@@ -26,6 +28,7 @@ logger = logging.getLogger(__name__)
 Paths = Path | str | Sequence[Path | str]
 Record = TypeVar("Record", Example, Document)
 
+_VERDICT_ROLES = ("polarity", "opinion", "opinion_start", "opinion_end", "opinion_polarity")
 _RATING = re.compile(r"([1-4](?:[.,]\d+)?|5(?:[.,]0+)?)\s*(?:(?:/|out of)\s*5)?\s*(?:stars?)?")
 
 
@@ -96,7 +99,8 @@ def load_file(path: Path | str, options: ReadOptions) -> LoadedFile:
     except InputError as error:
         findings.add_fault(str(error))
     if not rows and not findings.count:
-        findings.add_fault(f"{findings.name}: the file has no rows")
+        besides = "".join(f" but {note}" for note in +findings.notes if note.endswith("left out"))
+        findings.add_fault(f"{findings.name}: the file has no rows{besides}")
     return LoadedFile(format, rows, findings, table)
 
 
@@ -109,7 +113,7 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
         "(see --aspect-column and --polarity-column). Texts with one overall label are for pretrain"
     )
     meanings = _meanings(file, typed, options, need)
-    roles = ("polarity", "opinion", "opinion_start", "opinion_end", "opinion_polarity", "topic")
+    roles = (*_VERDICT_ROLES, "topic", "question", "request")
     file.take("aspect", "start", "end", *roles)
     if meanings is None or any(_in_doubt(file, role) for role in roles):
         return []
@@ -153,13 +157,21 @@ def _typed_examples(file: LoadedFile) -> Iterator[tuple[Row, Example]]:
             opinions = read_opinions(row)
             marks_opinions = stated(row, "marks_opinions", is_listed or has_opinion_cells)
             marks_unjudged = stated(row, "marks_unjudged", True)
+            question = _question(row)
         except InputError as error:
             file.findings.add(row.line, str(error))
             continue
         aspects = row.aspects
         if opinions and not is_listed:  # The row's one topic is its opinion's.
             aspects = tuple(replace(aspect, topic=None) for aspect in aspects)
-        yield row, Example(row.text, aspects, opinions, marks_opinions, marks_unjudged)
+        yield row, Example(row.text, aspects, opinions, marks_opinions, marks_unjudged, question)
+
+
+def _question(row: Row) -> str:
+    question = row.cell(row.columns.question)
+    if problem := long_question(question):
+        raise InputError(problem)
+    return question
 
 
 def _settled(typed: Example, meanings: dict[str, str]) -> Example:
@@ -197,12 +209,19 @@ def to_documents(file: LoadedFile, options: ReadOptions) -> list[Document]:
     by_rating = options.rating_column or (has_ratings and not has_labels)
     file.take("rating" if by_rating else "label")
     documents = []
+    file = replace(file, rows=_whole_reviews(file.rows))
     for row, label in (_rated if by_rating else _labelled)(file, options):
         if label == CONFLICT:
             findings.notes["conflict texts, left out"] += 1
         else:
             documents.append(Document(row.text, label))
     return documents
+
+
+def _whole_reviews(rows: list[Row]) -> list[Row]:
+    """A review's label is for all of its texts together, such as its title and its body."""
+    reviews = (list(cells) for _, cells in groupby(rows, lambda row: row.number))
+    return [replace(cells[0], text="\n".join(row.text for row in cells)) for cells in reviews]
 
 
 def _classes(row: Row) -> list[str]:

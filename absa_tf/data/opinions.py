@@ -9,7 +9,8 @@ from absa_tf.errors import InputError
 from absa_tf.records import Opinion
 
 _FIELDS = ("text", "start", "end", "polarity", "topic")
-_TRUTHS = {"": None, "true": True, "1": True, "false": False, "0": False}
+_TRUTHS = dict.fromkeys(("true", "yes", "1", "1.0"), True)
+_TRUTHS |= dict.fromkeys(("false", "no", "0", "0.0"), False)
 
 
 def listed_opinions(row: Row) -> list[Any]:
@@ -24,7 +25,8 @@ def listed_opinions(row: Row) -> list[Any]:
     # Without an aspect column, a label and a topic are the whole text's.
     is_bare = (columns.aspect or columns.opinion) and fields["topic"] and fields["polarity"]
     if has_words or (is_bare and not row.aspects):
-        return [fields | {"aspect": 0 if row.aspects else None}]
+        request = row.cell(columns.request)
+        return [fields | {"aspect": 0 if row.aspects else None, "request": request}]
     return []
 
 
@@ -51,16 +53,21 @@ def _opinion(row: Row, item: object) -> Opinion:
     polarity = polarity or (target and target.polarity) or ""
     if not polarity:
         raise InputError(f"the opinion {words!r:.80} has no polarity; add one")
-    if not (words or start or end):
-        return Opinion(None, None, aspect, polarity, topic or None)
-    span = locate(row.text, words, start, end, "opinion", near=target.start if target else 0)
-    return Opinion(*span, aspect, polarity, topic or None)
+    span: tuple[int | None, int | None] = (None, None)
+    if words or start or end:
+        span = locate(row.text, words, start, end, "opinion", near=target.start if target else 0)
+    request, reason = _truth(item, "request"), cell_text(item, "reason") or None
+    return Opinion(*span, aspect, polarity, topic or None, request, reason)
 
 
 def stated(row: Row, flag: str, default: bool) -> bool:
     """What the row says of one of `Example`'s flags."""
-    typed = cell_text(row.labels, flag)
-    if typed.lower() not in _TRUTHS:
-        raise InputError(f"{flag} is {typed!r:.40}; give true or false")
-    said = _TRUTHS[typed.lower()]
+    said = _truth(row.labels, flag)
     return default if said is None else said
+
+
+def _truth(fields: Mapping[str, Any], name: str) -> bool | None:
+    typed = cell_text(fields, name)
+    if typed and typed.lower() not in _TRUTHS:
+        raise InputError(f"{name} is {typed!r:.40}; give true or false")
+    return _TRUTHS.get(typed.lower())

@@ -10,7 +10,7 @@ from absa_tf.data.columns import Columns
 from absa_tf.data.spans import Span, locate, locate_by_ordinal, whole_number
 from absa_tf.data.terms import find_occurrences, find_term, folded_words, has_words
 from absa_tf.errors import InputError
-from absa_tf.records import MAX_ASPECT_WORDS, MAX_TEXT_CHARACTERS, Aspect
+from absa_tf.records import MAX_ASPECT_WORDS, MAX_QUESTION_CHARACTERS, MAX_TEXT_CHARACTERS, Aspect
 
 # Bytes that do not decode arrive as lone surrogates, so that they spoil one row and not the file.
 UNDECODED = re.compile("[\ud800-\udfff]")
@@ -18,6 +18,7 @@ WRONG_ENCODING = (
     "some bytes are not valid text; save the file as UTF-8, or name its encoding with "
     "--encoding (Excel uses cp1252 or utf-16)"
 )
+EMPTY_TEXT = "the text is empty; fill it in or remove the row"
 _ASPECT_ROLES = ("aspect", "start", "end", "polarity", "topic", "opinion", "opinion_start")
 
 
@@ -41,7 +42,8 @@ class Row:
     row marks by offsets or by term, located, with their polarities as typed. A row with a
     `problem` has none. `labels` is where its lists of aspects and opinions are, if it has any.
     `located` keeps the good aspects of a row whose others are its `problem`, and `guessed` are
-    those without offsets whose term the text has more than once.
+    those without offsets whose term the text has more than once. `number` is the review's
+    position from 1, which its rows share if it has several texts.
     """
 
     line: int
@@ -54,6 +56,7 @@ class Row:
     located: tuple[Aspect, ...] = field(default=(), repr=False, compare=False)
     guessed: tuple[Aspect, ...] = field(default=(), repr=False, compare=False)
     left_out: str | None = field(default=None, repr=False)
+    number: int = field(default=0, repr=False, compare=False)
 
     def cell(self, column: str | None) -> str:
         return cell_text(self.values, column)
@@ -66,7 +69,7 @@ class RowBuilder:
         self._text = ""
         self._times_given: Counter[tuple[str, ...]] = Counter()
 
-    def build(self, entry: Entry, columns: Columns) -> Row:
+    def build(self, entry: Entry, columns: Columns, number: int = 0) -> Row:
         values = _printable(entry.values)
         problem = entry.problem if values == entry.values else WRONG_ENCODING
         labels = values if entry.labels is None else entry.labels
@@ -85,7 +88,7 @@ class RowBuilder:
                 problems.append(str(error))
         problem = problem or "; ".join(problems) or None
         aspects = () if problem else tuple(located)
-        found = (tuple(located), tuple(guessed), entry.left_out)
+        found = (tuple(located), tuple(guessed), entry.left_out, number)
         return Row(entry.line, values, columns, text, aspects, problem, labels, *found)
 
     def _span(self, fields: Mapping[str, Any]) -> tuple[Span, bool]:
@@ -124,13 +127,23 @@ def _text_problem(given: object, text: str) -> str | None:
     if isinstance(given, list | dict):
         return "the text is a list or an object; give it as one string"
     if not has_words(text):
-        return "the text is empty; fill it in or remove the row"
+        return EMPTY_TEXT
     if len(text) > MAX_TEXT_CHARACTERS:
         return (
             f"the text has {len(text):,} characters and the limit is {MAX_TEXT_CHARACTERS:,}; "
             "split it"
         )
     return None
+
+
+def long_question(question: str) -> str | None:
+    """The problem with a question that passes the limit."""
+    if len(question) <= MAX_QUESTION_CHARACTERS:
+        return None
+    return (
+        f"the question has {len(question):,} characters and the limit is "
+        f"{MAX_QUESTION_CHARACTERS:,}; shorten it"
+    )
 
 
 def _marks(

@@ -60,6 +60,8 @@ def _checked_span(text: str, term: str, start_cell: str, end_cell: str, whose: s
     if unguard_formula(text) != text and text[start + 1 : end + 1] == term != text[start:end]:
         start, end = start + 1, end + 1
     marked = text[start:end]
+    if marked.replace("\n", "\\n") == term:  # How Label Studio writes a span's line break.
+        term = marked
     if not 0 <= start < end <= len(text):
         cause = f"are no span of a text of {len(text)} characters"
     elif not has_words(marked):

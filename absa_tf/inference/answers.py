@@ -150,6 +150,7 @@ class SignatureAnalyzer(abc.ABC):
         *,
         aspect: Hashable | None = None,
         explain: bool = False,
+        question: str | None = None,
     ) -> "DataFrame":
         """The rows of `predict`'s tables, under the frame's own index and beside its columns.
 
@@ -160,8 +161,10 @@ class SignatureAnalyzer(abc.ABC):
             text: The column with the reviews. One with a usual name is found without it.
             aspect: A column of what to ask, as in `predict`. In an empty cell, aspects are found.
             explain: Whether each aspect gets its word weights.
+            question: What the texts answer. By default it is their column's name, unless that is
+                a usual one such as "Review". "" asks none.
         """
-        return answer_frame(self, frame, text, aspect, explain)
+        return answer_frame(self, frame, text, aspect, explain, question)
 
     def _explained(
         self, inputs: list[_Input], found: list[list[AspectPrediction]]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from absa_tf.data.columns import find_columns
 from absa_tf.data.options import ReadOptions
+from absa_tf.data.text_columns import default_question
 from absa_tf.errors import InputError
 from absa_tf.inference.layout import free_name, reserved_names, table_rows
 from absa_tf.records import Analyzer
@@ -51,22 +52,29 @@ def answer_frame(
     text: Hashable | None,
     aspect: Hashable | None,
     explain: bool,
+    question: str | None = None,
 ) -> "DataFrame":
     if not is_frame(frame):
         raise InputError("predict_frame takes a pandas DataFrame; for a list of texts use predict")
     import pandas
 
-    cells = _cells(frame, text_column(frame, text))
+    text = text_column(frame, text)
+    cells = _cells(frame, text)
     texts = ["" if cell is None else str(cell) for cell in cells]
     asked = None
     if aspect is not None:
         asked = [None if cell == "" else cell for cell in _cells(frame, aspect)]
-    records = [one.to_dict() for one in model.predict(texts, asked, explain=explain)]
+    if question is None and model.reads_questions:
+        question = default_question(str(text))
+    context: dict[str, Any] = {"questions": question} if question else {}
+    records = [one.to_dict() for one in model.predict(texts, asked, explain=explain, **context)]
     header, *rows = table_rows(
         lambda: records, model.labels, opinions=model.finds_opinions, topics=model.has_topics
     )
     answers = pandas.DataFrame(rows, columns=header).drop(columns="text")
     answers = answers.astype({name: "Int64" for name in _OFFSETS if name in header})
+    if "request" in header:
+        answers = answers.astype({"request": "boolean"})
 
     ours = reserved_names(answers.columns)
     theirs = frame.iloc[answers["row"].astype(int) - 1].rename(

@@ -1,13 +1,19 @@
-"""The shape of the output: a record for each input row, and a table row for each finding."""
+"""The shape of the output: a record for each text, and a table row for each finding."""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any, TypeAlias
 
-Record: TypeAlias = dict[str, Any]
-"""An input row's columns, with `text`; then `aspects`, any `opinions`, and `error`."""
+from absa_tf.data.repeats import repeated
 
+Record: TypeAlias = dict[str, Any]
+"""An input row's columns, with `text`; then `aspects`, any `opinions`, and `error`.
+
+If a row has several texts, each has a record, which starts with `row` and `column`.
+"""
+
+CELL_KEYS = ("row", "column")
 ANSWER_KEYS = ("aspects", "error")
 ASPECT_COLUMNS = {
     "aspect": "term",
@@ -23,7 +29,7 @@ OPINION_COLUMNS = {
     "opinion_polarity": "polarity",
     "opinion_confidence": "confidence",
 }
-TABLE_COLUMNS = ("row", *ASPECT_COLUMNS, "error", "words")
+TABLE_COLUMNS = (*CELL_KEYS, *ASPECT_COLUMNS, "error", "words")
 SCORE_PREFIX = "score_"
 
 # JSON allows these unescaped, but many programs end a line at them.
@@ -55,6 +61,11 @@ def input_columns(record: Record) -> Record:
     return dict(takewhile(lambda item: item[0] != "aspects", record.items()))
 
 
+def names_cell(record: Record) -> bool:
+    """Whether it is one of a review's several texts, and so starts with `row` and `column`."""
+    return tuple(islice(record, 2)) == CELL_KEYS and type(record["row"]) is int
+
+
 def table_rows(
     records: Callable[[], Iterable[Record]],
     labels: Sequence[str],
@@ -65,31 +76,41 @@ def table_rows(
     """A header, then a row for each opinion and each aspect without one, or else for the review."""
     columns: dict[str, None] = {}
     scored = dict.fromkeys(labels)
-    is_explained = False
+    is_explained = has_cells = has_requests = False
     for record in records():  # Any line of JSON may bring a new column.
-        columns.update(dict.fromkeys(input_columns(record)))
+        is_cell = names_cell(record)
+        has_cells |= is_cell
+        columns.update(dict.fromkeys(list(input_columns(record))[len(CELL_KEYS) * is_cell :]))
+        has_requests |= opinions and any("request" in one for one in record["opinions"])
         for aspect in record["aspects"]:
             scored.update(dict.fromkeys(aspect["scores"]))
             is_explained |= "words" in aspect
     columns.setdefault("text")
 
     scores = [SCORE_PREFIX + label for label in scored]
-    judged = OPINION_COLUMNS if opinions else {}
+    judged = (OPINION_COLUMNS if opinions else {}) | (
+        {"request": "request"} if has_requests else {}
+    )
     added = [*judged, *["topic"] * topics, *["presence"] * opinions]
     ours = reserved_names([*scores, *added])
     kept = [free_name(name, ours, columns) for name in columns]
-    yield ["row", *kept, *ASPECT_COLUMNS, *added, *scores, "error", *["words"] * is_explained]
+    place = CELL_KEYS if has_cells else CELL_KEYS[:1]
+    yield [*place, *kept, *ASPECT_COLUMNS, *added, *scores, "error", *["words"] * is_explained]
     for number, record in enumerate(records(), 1):
-        for aspect, opinion in findings(record["aspects"], record["opinions"] if opinions else []):
+        pairs = findings(record["aspects"], record["opinions"] if opinions else [])
+        whole = [*map(record.get, columns), record["error"]]
+        later = [repeated(cell, len(pairs)) for cell in whole]
+        for at, (aspect, opinion) in enumerate(pairs):
+            *cells, error = later if at else whole
             yield [
-                number,
-                *map(record.get, columns),
+                *(map(record.get, CELL_KEYS) if has_cells else [number]),
+                *cells,
                 *map(aspect.get, ASPECT_COLUMNS.values()),
                 *map(opinion.get, judged.values()),
                 *[(opinion or aspect).get("topic")] * topics,
                 *[aspect.get("presence")] * opinions,
                 *map(aspect.get("scores", {}).get, scored),
-                record["error"],
+                error,
                 *[_compact(aspect.get("words"))] * is_explained,
             ]
 

@@ -9,14 +9,14 @@ from absa_tf.records import WordWeight
 
 NEAR_CHARACTERS = 100
 FAR_CHARACTERS = 700
-ASPECT, OPINION = "aspect", "opinion"
+ASPECT, OPINION, BOTH = "aspect", "opinion", "both"
 _SHADES = (0.25, 0.5, 0.75)
 _SENTENCE_END = re.compile(r".*[.!?](?=\s)", re.DOTALL)
 _SENTENCE_START = re.compile(r".*(?=\s[.!?])", re.DOTALL)  # In a text read backwards.
 
 
 class Mark(NamedTuple):
-    """`style` is `ASPECT`, `OPINION`, or a shade from w1 to w3."""
+    """`style` is `ASPECT`, `OPINION`, `BOTH` for a bare item of a list, or a shade: w1 to w3."""
 
     start: int
     end: int
@@ -43,7 +43,8 @@ def marks(
         Mark(word.start, word.end, f"w{sum(word.weight >= step * heaviest for step in _SHADES)}")
         for word in weighty
     ]
-    listed = [*shades, Mark(*opinion, OPINION), Mark(*aspect, ASPECT)]
+    spans = [Mark(*opinion, OPINION), Mark(*aspect, ASPECT)]
+    listed = [*shades, *([Mark(*aspect, BOTH)] if opinion == aspect else spans)]
     return [mark for mark in listed if mark.start < mark.end]
 
 

@@ -2,7 +2,9 @@
 
 import csv
 import functools
+import html
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Container, Mapping
 from pathlib import Path
@@ -31,6 +33,7 @@ _ARTICLE_OR_GAP = re.compile(
     r"^(the|this|these|that|those|an?|my|our|their|its) |(?<=\w)[ -]+(?=[^\W\d])"
 )
 _GENERAL = "product"
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w+) ?;")
 
 
 def fold(term: str) -> str:
@@ -38,9 +41,16 @@ def fold(term: str) -> str:
     return " ".join(fold_word(_plain(term)).split())
 
 
+def unescaped(words: str) -> str:
+    """With "caf&eacute;" as "café", also if it was escaped twice, and with composed accents."""
+    characters = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), words)
+    return unicodedata.normalize("NFC", characters)
+
+
 def _plain(term: str) -> str:
     """With one ordinary space wherever markup or a space of any width or kind parts its words."""
-    return " ".join(re.sub("[\u200b\u2060\ufeff]", " ", blank_markup(term)).split()) or term
+    spaced = re.sub("[\u200b\u2060\ufeff]", " ", blank_markup(unescaped(term)))
+    return " ".join(spaced.split()) or term
 
 
 def read_synonyms(path: Path) -> dict[str, str]:

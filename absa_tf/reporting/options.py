@@ -13,8 +13,8 @@ class ReportOptions:
 
     Attributes:
         by: Columns to break the reviews down by.
-        date_column: The column for trends. One with a usual name is found without it.
-        date_format: A `strptime` format, for dates that are not ISO 8601 or Unix time.
+        date_column: The column for trends. Without it, one is found by its cells; "" for none.
+        date_format: A `strptime` format, for dates that leave the order of day and month open.
         synonyms: A file of lines such as `staff, waiter, waitress`.
         grouping: Whether plurals and near-synonyms count as one aspect.
         neutral: Whether neutral mentions are ranked too.
@@ -22,6 +22,7 @@ class ReportOptions:
         title: The page's heading.
         csv: Where to write the table of every aspect.
         tables: Where to write every table: a workbook, or a name for one file a table.
+        rating_column: The column of ratings. One with a usual name is found without it.
     """
 
     by: Sequence[str] = ()
@@ -34,6 +35,7 @@ class ReportOptions:
     title: str = "What customers say"
     csv: str | Path | None = None
     tables: str | Path | None = None
+    rating_column: str | None = None
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:
@@ -45,7 +47,7 @@ class ReportOptions:
 
     def check_columns(self, columns: Sequence[str]) -> None:
         present = {column.strip().casefold() for column in columns}
-        for column in filter(None, [*self.groups, self.date_column]):
+        for column in filter(None, [*self.groups, self.date_column, self.rating_column]):
             if column.strip().casefold() not in present:
                 raise InputError(
                     f"the reviews have no column {column!r}; "

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from absa_tf.reporting.facts import cell
 from absa_tf.reporting.quotes import quoting_order
-from absa_tf.reporting.tallies import Tallies, cell
+from absa_tf.reporting.tallies import Tallies
 
 _LIKELY_COMPRESSION = 2.2
 _MANY_PHRASES = 20_000
@@ -41,8 +42,9 @@ def packed_quotes(tallies: Tallies, max_bytes: int) -> tuple[str, int]:
     while True:
         chosen, size = [], 0
         for at in order:
-            if size + len(tallies.reviews[at].text) <= room:
-                size += len(tallies.reviews[at].text)
+            length = sum(map(len, tallies.reviews[at].texts.values()))
+            if size + length <= room:
+                size += length
                 chosen.append(at)
         packed = _packed({at: _quote(tallies, at) for at in sorted(chosen)})
         if len(packed) <= max_bytes or not chosen:
@@ -52,9 +54,11 @@ def packed_quotes(tallies: Tallies, max_bytes: int) -> tuple[str, int]:
 
 def _quote(tallies: Tallies, at: int) -> dict[str, Any]:
     review = tallies.reviews[at]
+    columns = list(review.texts)
     return {
         "row": review.number,
-        "text": review.text,
+        "texts": list(review.texts.items()),
+        "textOf": [columns.index(mention.column) for mention in review.mentions],
         "date": cell(review, tallies.date_column) if tallies.date_column else "",
         "marks": [mention.marks for mention in review.mentions],
         "sure": [one.confidence and round(one.confidence, 2) for one in review.mentions],

@@ -1,15 +1,11 @@
-"""Dates as reviews carry them, and the days, weeks, months or years that a chart shows."""
+"""The days, weeks, months or years that a chart shows."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, date, datetime, timedelta
+from collections.abc import Callable, Sequence
+from datetime import date, timedelta
 from typing import NamedTuple
 
 MAX_PERIODS = 36
 
-_DATE_NAME = re.compile(
-    r"(review ?|unix ?review ?)?(date|time|date ?time|timestamp)|(created|posted|published)( ?at)?"
-)
 _UNITS: dict[str, Callable[[date], str]] = {
     "day": date.isoformat,
     "week": lambda day: (day - timedelta(day.weekday())).isoformat(),
@@ -31,28 +27,6 @@ class Timeline(NamedTuple):
     first: date
     last: date
     strays: int
-
-
-def find_date_column(columns: Iterable[str]) -> str | None:
-    """The first column with a usual name for a date."""
-    return next(
-        (name for name in columns if _DATE_NAME.fullmatch(name.lower().replace("_", " ").strip())),
-        None,
-    )
-
-
-def parse_day(cell: str, date_format: str | None = None) -> date | None:
-    """Read `date_format`, or else ISO 8601 or Unix time. 01/02/2024 is never guessed at."""
-    try:
-        if date_format:
-            return datetime.strptime(cell, date_format).date()
-        if re.fullmatch(r"\d{9,10}(\.\d+)?|\d{12,13}", cell):
-            seconds = float(cell) / (1000 if float(cell) >= 1e11 else 1)
-            return datetime.fromtimestamp(seconds, UTC).date()
-        is_month = re.fullmatch(r"\d{4}-\d\d", cell)
-        return datetime.fromisoformat(f"{cell}-01" if is_month else cell.replace("/", "-")).date()
-    except ValueError:
-        return None
 
 
 def split_into_periods(days: Sequence[date]) -> Timeline:

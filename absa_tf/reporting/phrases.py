@@ -7,9 +7,12 @@ import regex
 
 from absa_tf.reporting.names import fold
 
-_NEGATION = re.compile(
-    r"\b(?:(?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should) ?n ?'?t|cannot)\b"
+# Tokenizers leave "wo n't", "won ' t" and even "won n't", and people type "wont".
+_CONTRACTION = re.compile(
+    r"\b(do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should)"
+    r"n? ?n ?['`]? ?t\b"
 )
+_NEGATION = re.compile(r"\b(?:\w+n't|cannot)\b")
 _WORD = regex.compile(r"[\w\p{Extended_Pictographic}]+")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ed|ing|es|(?<!s)s|e)$")
 _FILLER = re.compile(
@@ -23,13 +26,17 @@ def phrase_names(phrases: Counter[str]) -> dict[str, str]:
     """Map each phrase to the commonest wording of its kind, or to "" if it says nothing alone."""
     wordings: Counter[str] = Counter()
     for phrase, count in phrases.items():
-        wordings[fold(phrase)] += count
+        wordings[_wording(phrase)] += count
     commonest = {"": "", "not": ""}
     names = {
         wording: commonest.setdefault(_gist(wording), wording)
         for wording, _ in wordings.most_common()
     }
-    return {phrase: names[fold(phrase)] for phrase in phrases}
+    return {phrase: names[_wording(phrase)] for phrase in phrases}
+
+
+def _wording(phrase: str) -> str:
+    return _CONTRACTION.sub(r"\1n't", fold(phrase))
 
 
 def _gist(wording: str) -> str:

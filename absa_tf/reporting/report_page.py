@@ -12,13 +12,14 @@ from absa_tf.bulk.spreadsheets import write_delimited
 from absa_tf.reporting import templates
 from absa_tf.reporting.changes import Change, Share, find_changes
 from absa_tf.reporting.excerpts import Excerpt, excerpt
+from absa_tf.reporting.facts import BLANK, cell
 from absa_tf.reporting.options import ReportOptions
 from absa_tf.reporting.page_data import packed_counts, packed_quotes
 from absa_tf.reporting.quotes import typical_mentions
 from absa_tf.reporting.rankings import Group, Subject, rank_groups, rank_subjects, trends
 from absa_tf.reporting.scale import Side
 from absa_tf.reporting.tables import aspect_rows
-from absa_tf.reporting.tallies import Tallies, cell, common_errors
+from absa_tf.reporting.tallies import Tallies, common_errors
 
 MAX_PAGE_BYTES = 9_500_000
 MAX_GROUPS = 300
@@ -95,11 +96,14 @@ def _ranking(tallies: Tallies, side: Side) -> Ranking:
     return Ranking(side, top, catch_alls, len(ranked), quotes)
 
 
-def _quote(tallies: Tallies, mention: int) -> Quote:
-    review = tallies.reviews[tallies.mention_fields["review"][mention]]
-    columns = dict.fromkeys(filter(None, [*tallies.groups.values(), tallies.date_column]))
-    facts = [f"row {review.number:,}", *filter(None, (cell(review, name) for name in columns))]
-    return Quote(excerpt(review.text, tallies.mentions[mention].marks), facts)
+def _quote(tallies: Tallies, at: int) -> Quote:
+    index, mention = tallies.mention_fields["review"][at], tallies.mentions[at]
+    review = tallies.reviews[index]
+    groups = [tallies.review_fields[field][index] for field in tallies.groups]
+    date = cell(review, tallies.date_column) if tallies.date_column else ""
+    facts = [f"row {review.number:,}", mention.column, *groups, date]
+    shown = [fact for fact in facts if fact not in ("", BLANK)]
+    return Quote(excerpt(review.texts[mention.column], mention.marks), shown)
 
 
 def _breakdown(tallies: Tallies, field: str, changes: list[Change]) -> Breakdown:

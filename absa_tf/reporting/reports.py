@@ -19,12 +19,14 @@ from absa_tf.reporting.options import ReportOptions
 from absa_tf.reporting.report_page import write_report_page
 from absa_tf.reporting.reviews import Review, frame_reviews, listed_reviews, read_reviews
 from absa_tf.reporting.tables import aspect_rows, table_files, write_tables
-from absa_tf.reporting.tallies import tally
+from absa_tf.reporting.tallies import common_errors, tally
 from absa_tf.reporting.templates import counted
 from absa_tf.runs.writing import check_output
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_LOGGED_ERRORS = 3
 
 logger = logging.getLogger(__name__)
 
@@ -55,10 +57,11 @@ class Report:
             write_table(Path(options.csv), partial(aspect_rows, tallies))
         if options.tables:
             write_tables(Path(options.tables), tallies)
-        logger.info(
-            f"{counted(len(tallies.reviews), 'review')}, "
-            f"{counted(len(tallies.mentions), 'mention')}"
-        )
+        counts = {"review": len(tallies.reviews), "mention": len(tallies.mentions)}
+        counts |= {"rating": len(tallies.ratings.values)} if tallies.ratings else {}
+        logger.info(", ".join(counted(number, noun) for noun, number in counts.items()))
+        for message, rows in common_errors(tallies.failed)[:_LOGGED_ERRORS]:
+            logger.info(f"{counted(len(rows), 'row')} not analysed: {message}")
 
 
 def write_report(

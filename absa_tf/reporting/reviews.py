@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from absa_tf.data.formulas import unguard_formula
 from absa_tf.data.options import ReadOptions
-from absa_tf.data.rows import cell_text
+from absa_tf.data.rows import EMPTY_TEXT, Row, cell_text
 from absa_tf.data.tables import Table, open_table
 from absa_tf.data.terms import find_term
 from absa_tf.errors import InputError
@@ -19,12 +19,14 @@ from absa_tf.inference.frames import text_column
 from absa_tf.inference.layout import (
     ANSWER_KEYS,
     ASPECT_COLUMNS,
+    CELL_KEYS,
     OPINION_COLUMNS,
     SCORE_PREFIX,
     TABLE_COLUMNS,
     Record,
     findings,
     input_columns,
+    names_cell,
 )
 from absa_tf.records import Prediction, WordWeight
 from absa_tf.reporting.excerpts import Mark, marks
@@ -36,12 +38,16 @@ _MALFORMED = (
     "an aspect needs a term, a polarity, and numbers for its offsets and scores, as `predict` "
     "writes them"
 )
+_ADDED_COLUMNS = (*OPINION_COLUMNS, "request", "topic", "presence")
 _FAULTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 _WORDS = TypeAdapter(list[WordWeight])
 
 
 class Mention(NamedTuple):
-    """An opinion, or an aspect without one. `confidence` is None if the file has none."""
+    """An opinion, or an aspect without one. `confidence` is None if the file has none.
+
+    `column` is the key, in the review's `texts`, of the text that `marks` are in.
+    """
 
     term: str
     phrase: str
@@ -49,13 +55,22 @@ class Mention(NamedTuple):
     confidence: float | None
     topic: str
     marks: list[Mark]
+    column: str = ""
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether the aspect is its own opinion, as "Parking" is under "Cons"."""
+        return bool(self.term) and self.term == self.phrase
 
 
 class Review(NamedTuple):
-    """One input row of `predict`. A table that was sorted since gives it in several parts."""
+    """One input row of `predict`. It is read in parts: one a text, or more from a sorted table.
+
+    `texts` are by column, or under "" if the file has one. A rating alone has none.
+    """
 
     number: int
-    text: str
+    texts: dict[str, str]
     mentions: list[Mention]
     error: str | None
     columns: dict[str, Any]
@@ -65,17 +80,22 @@ class Review(NamedTuple):
 
 def read_reviews(path: Path, encoding: str | None = None) -> Iterator[Review]:
     options = ReadOptions(encoding=encoding, aspect_column="", start_column="", end_column="")
-    with open_table(path, options, ["text"]) as table:
+    with open_table(path, options, ["text"], one_text=True) as table:
         if "aspects" in table.header:
             for number, row in enumerate(table, 1):
                 record = {k: v for k, v in row.values.items() if k != row.columns.text}
                 record["text"] = row.text
-                if row.problem:
+                if _is_unreadable(row):
                     record |= {"aspects": [], "opinions": []}
                     record["error"] = row.cell("error") or row.problem
                 yield _from_record(number, record, f"{table.name}:{row.line}")
         else:
             yield from _from_rows(table.name, table.header, table.columns.text, _restored(table))
+
+
+def _is_unreadable(row: Row) -> bool:
+    """A row with no text is a rating alone, unless it has an `error` of its own."""
+    return bool(row.problem) and not (row.problem == EMPTY_TEXT and "error" in row.values)
 
 
 def frame_reviews(frame: "DataFrame", text: Hashable | None = None) -> Iterator[Review]:
@@ -97,11 +117,15 @@ def listed_reviews(predictions: Iterable[Prediction | Record]) -> Iterator[Revie
 def _from_record(number: int, record: Record, place: str) -> Review:
     theirs = input_columns(record)  # For a model that finds none, "opinions" may be the user's.
     ours = ["text", *ANSWER_KEYS, *["opinions"] * ("opinions" not in theirs)]
+    column = ""
+    if names_cell(record):
+        number, column = record["row"], cell_text(record, "column")
+        ours += CELL_KEYS
     opinions = record.get("opinions") if "opinions" in ours else None
     columns = {name: value for name, value in record.items() if name not in ours}
     try:
         pairs = findings(record["aspects"] or [], opinions or [])
-        return _review(number, record["text"], pairs, cell_text(record, "error"), columns)
+        return _review(number, column, record["text"], pairs, cell_text(record, "error"), columns)
     except _FAULTS:
         raise InputError(f"{place}: {_MALFORMED}") from None
 
@@ -113,7 +137,7 @@ def _restored(table: Table) -> Iterator[tuple[int, Record]]:
 
     for row in table:
         cells = {restored(name): restored(value) for name, value in row.values.items()}
-        if row.problem:
+        if _is_unreadable(row):
             cells |= dict.fromkeys(cells.keys() & {"aspect", "opinion"})
             cells["error"] = row.cell("error") or row.problem
         yield row.line, cells
@@ -131,10 +155,18 @@ def _from_rows(
     added = [
         column
         for column in header[header.index("polarity") :]
-        if column.startswith(SCORE_PREFIX) or column in (*OPINION_COLUMNS, "topic", "presence")
+        if column.startswith(SCORE_PREFIX) or column in _ADDED_COLUMNS
     ]
     ours = {text_name, *TABLE_COLUMNS, *added}
-    for (number, _), group in groupby(rows, lambda row: (row[1].get("row"), row[1].get(text_name))):
+    has_cells = tuple(header[:2]) == CELL_KEYS
+    if not has_cells:
+        ours.remove("column")
+
+    def place(row: tuple[int, Record]) -> tuple[Any, str, Any]:
+        cells = row[1]
+        return cells.get("row"), cell_text(cells, "column") * has_cells, cells.get(text_name)
+
+    for (number, source, _), group in groupby(rows, place):
         lines, parts = zip(*group, strict=True)
         first = parts[0]
         text = "" if first.get(text_name) is None else str(first[text_name])
@@ -142,7 +174,7 @@ def _from_rows(
         columns = {column: value for column, value in first.items() if column not in ours}
         try:
             pairs = [_pair(cells, added, text) for cells in parts]
-            review = _review(number, text, pairs, cell_text(first, "error"), columns)
+            review = _review(number, source, text, pairs, cell_text(first, "error"), columns)
         except _FAULTS:
             raise InputError(f"{name}:{lines[0]}: {_MALFORMED}") from None
         yield review
@@ -173,16 +205,22 @@ def _pair(cells: Record, added: list[str], text: str) -> tuple[Record, Record]:
 
 
 def _review(
-    number: int, text: str, pairs: list[tuple[Record, Record]], error: str, columns: Record
+    number: int,
+    column: str,
+    text: str,
+    pairs: list[tuple[Record, Record]],
+    error: str,
+    columns: Record,
 ) -> Review:
-    mentions = [_mention(text, aspect, opinion) for aspect, opinion in pairs if aspect or opinion]
+    mentions = [_mention(column, text, *pair) for pair in pairs if any(pair)]
     labels = dict.fromkeys(label for aspect, _ in pairs for label in aspect.get("scores", ()))
     labels |= dict.fromkeys(mention.label for mention in mentions)
     has_topics = any("topic" in part for pair in pairs for part in pair)
-    return Review(number, text, mentions, error or None, columns, list(labels), has_topics)
+    texts = {column: text} if text else {}
+    return Review(number, texts, mentions, error or None, columns, list(labels), has_topics)
 
 
-def _mention(text: str, aspect: Record, opinion: Record) -> Mention:
+def _mention(column: str, text: str, aspect: Record, opinion: Record) -> Mention:
     verdict = opinion or aspect
     term, phrase = aspect["term"] if aspect else "", opinion["text"] if opinion else ""
     doubts = [one for one in (verdict.get("confidence"), aspect.get("presence")) if one is not None]
@@ -195,6 +233,7 @@ def _mention(text: str, aspect: Record, opinion: Record) -> Mention:
         confidence=min(filter(math.isfinite, map(float, doubts)), default=None),
         topic=(verdict.get("topic") or "").strip(),
         marks=marks(span, _located(text, phrase, opinion)[0], words),
+        column=column,
     )
 
 

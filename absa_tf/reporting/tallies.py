@@ -3,23 +3,24 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from absa_tf.data.rows import cell_text
-from absa_tf.errors import InputError
+from absa_tf.reporting.facts import Dates, Ratings, find_dates, find_ratings, group_names
 from absa_tf.reporting.names import aspect_names, general_names, spellings
 from absa_tf.reporting.options import ReportOptions
-from absa_tf.reporting.periods import Timeline, find_date_column, parse_day, split_into_periods
+from absa_tf.reporting.periods import Timeline
 from absa_tf.reporting.phrases import phrase_names
 from absa_tf.reporting.reviews import Mention, Review
 from absa_tf.reporting.scale import UNSURE, Label, Side, describe_labels, describe_sides
 
-BLANK = "(blank)"
+BARE = "(named on its own)"
 NO_ASPECT = "(no aspect named)"
 OTHER = "other"
+_LANGUAGE = re.compile(r"the language '(\w+)'")
+_OTHER_LANGUAGE = "another language"
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ class Counts(dict[tuple[Any, ...], Count]):
 
 @dataclass
 class Tallies:
-    """What a report counts from. A row with an error is in `reviews` only if it has a mention.
+    """What a report counts from. A row with an error is in `reviews` only if part was answered.
 
     `mention_fields` has a value for each mention under review (an index), side, label, topic,
     aspect, term and phrase. `review_fields` has one for each review under period and each key of
@@ -48,6 +49,7 @@ class Tallies:
 
     reviews: list[Review]
     failed: list[Review]
+    ratings_alone: list[Review]
     mentions: list[Mention]
     mention_fields: dict[str, list[Any]]
     review_fields: dict[str, list[str]]
@@ -58,11 +60,17 @@ class Tallies:
     catch_alls: list[str]
     date_column: str | None
     timeline: Timeline | None
+    date_problem: str | None
+    ratings: Ratings | None
     _counted: dict[tuple[str, ...], Counts] = field(default_factory=dict, repr=False)
 
     @property
     def ranked_sides(self) -> list[Side]:
         return [side for side in self.sides if side.is_ranked]
+
+    @property
+    def failed_rows(self) -> int:
+        return len({row.number for row in self.failed})
 
     @cached_property
     def phrase_sureness(self) -> dict[str, float]:
@@ -103,10 +111,13 @@ class Tallies:
 
 
 def tally(parts: Iterable[Review], options: ReportOptions, synonyms: Mapping[str, str]) -> Tallies:
-    rows = _joined(parts)
-    columns = list(dict.fromkeys(name for row in rows for name in row.columns))
-    options.check_columns(columns)
-    reviews = [row for row in rows if row.mentions or not row.error]
+    parts = list(parts)
+    columns = list(dict.fromkeys(name for part in parts for name in part.columns))
+    if parts:
+        options.check_columns(columns)
+    failed = list({(one.number, one.error): one for one in parts if one.error}.values())
+    ratings_alone = [one for one in parts if not (one.texts or one.error)]
+    reviews = _joined(one for one in parts if one.texts and (one.mentions or not one.error))
     mentions = [mention for review in reviews for mention in review.mentions]
     labels = describe_labels(dict.fromkeys(name for review in reviews for name in review.labels))
     sides = describe_sides(labels, options.neutral)
@@ -114,7 +125,7 @@ def tally(parts: Iterable[Review], options: ReportOptions, synonyms: Mapping[str
     terms = Counter(mention.term for mention in mentions if mention.term)
     aspects = aspect_names(terms, synonyms, options.grouping) | {"": NO_ASPECT}
     spelt = spellings(terms) | {"": ""}
-    phrases = phrase_names(Counter(mention.phrase for mention in mentions))
+    phrases = phrase_names(Counter(mention.phrase for mention in mentions if not mention.is_bare))
     side_of = {label: side.name for side in sides for label in side.labels}
 
     def side(mention: Mention) -> str:
@@ -129,19 +140,22 @@ def tally(parts: Iterable[Review], options: ReportOptions, synonyms: Mapping[str
         "topic": [mention.topic or OTHER for mention in mentions],
         "aspect": [aspects[mention.term] for mention in mentions],
         "term": [spelt[mention.term] for mention in mentions],
-        "phrase": [phrases[mention.phrase] for mention in mentions],
+        "phrase": [BARE if one.is_bare else phrases[one.phrase] for one in mentions],
     }
     groups = {f"group{number}": column for number, column in enumerate(options.groups, 1)}
-    review_fields = {
-        key: [cell(review, column) or BLANK for review in reviews] for key, column in groups.items()
-    }
-    date_column = options.date_column or find_date_column(columns)
-    timeline, review_fields["period"] = _periods(reviews, date_column, options)
-    has_topics = any(review.has_topics for review in reviews)
+    review_fields = {key: group_names(reviews, column) for key, column in groups.items()}
+    dates = find_dates(reviews, columns, options)
+    review_fields["period"] = dates.periods
+    answered = {review.number for review in reviews}
+    unanswered = {one.number: one for one in failed if one.number not in answered}.values()
+    ratings = find_ratings([*reviews, *ratings_alone, *unanswered], columns, options)
+    _log_roles(options.groups, dates, ratings)
+    has_topics = any(part.has_topics for part in parts)
     general = general_names(aspects, synonyms) if options.grouping else []
     return Tallies(
         reviews=reviews,
-        failed=[row for row in rows if row.error],
+        failed=failed,
+        ratings_alone=ratings_alone,
         mentions=mentions,
         mention_fields=fields,
         review_fields=review_fields,
@@ -150,49 +164,55 @@ def tally(parts: Iterable[Review], options: ReportOptions, synonyms: Mapping[str
         sides=[one for one in sides if one.is_ranked or one.name in fields["side"]],
         subject="topic" if has_topics else "aspect",
         catch_alls=[OTHER] if has_topics else [NO_ASPECT, *general],
-        date_column=date_column if timeline else None,
-        timeline=timeline,
+        date_column=dates.column,
+        timeline=dates.timeline,
+        date_problem=dates.problem,
+        ratings=ratings,
     )
-
-
-def cell(review: Review, column: str) -> str:
-    """The value in a column, whatever the case of its name."""
-    wanted = column.strip().casefold()
-    alike = (name for name in review.columns if name.strip().casefold() == wanted)
-    return cell_text(review.columns, column if column in review.columns else next(alike, None))
 
 
 def common_errors(failed: Iterable[Review]) -> list[tuple[str, list[int]]]:
     """Each message, the commonest first, with the rows that have it."""
-    rows = defaultdict(list)
+    rows: dict[str, dict[int, None]] = defaultdict(dict)
+    languages: Counter[str] = Counter()
     for review in failed:
-        rows[re.sub(r"^line \d+: ", "", str(review.error))].append(review.number)
-    return sorted(rows.items(), key=lambda item: -len(item[1]))
+        message = re.sub(r"^line \d+: ", "", str(review.error))
+        languages.update(_LANGUAGE.findall(message))
+        rows[_LANGUAGE.sub(_OTHER_LANGUAGE, message)][review.number] = None
+    # Rows in all languages have one cause and one fix.
+    counts = ", ".join(f"{code} {count:,}" for code, count in languages.most_common(8))
+    named = f"{_OTHER_LANGUAGE} ({counts}{', …' * (len(languages) > 8)})"
+    errors = [(message.replace(_OTHER_LANGUAGE, named), list(at)) for message, at in rows.items()]
+    return sorted(errors, key=lambda item: -len(item[1]))
 
 
 def _joined(parts: Iterable[Review]) -> list[Review]:
-    whole: dict[tuple[int, str], Review] = {}
+    """Each review once, with all of its texts. Joined files may give one number to several."""
+    numbered: dict[int, list[Review]] = defaultdict(list)
+    reviews = []
     for part in parts:
-        first = whole.setdefault((part.number, part.text), part)
-        if first is not part:
-            first.mentions.extend(part.mentions)
-            first.labels.extend(part.labels)
-    return list(whole.values())
+        whole = next((one for one in numbered[part.number] if _is_part(part, one)), None)
+        if whole is None:
+            numbered[part.number].append(part)
+            reviews.append(part)
+        else:
+            whole.texts.update(part.texts)
+            whole.mentions.extend(part.mentions)
+            whole.labels.extend(part.labels)
+    return reviews
 
 
-def _periods(
-    reviews: list[Review], column: str | None, options: ReportOptions
-) -> tuple[Timeline | None, list[str]]:
-    days = [
-        parse_day(cell(one, column), options.date_format) if column else None for one in reviews
-    ]
-    if any(days):
-        logger.info(f"columns: date = {column!r}")
-        timeline = split_into_periods(list(filter(None, days)))
-        return timeline, [timeline.periods.get(day, "") if day else "" for day in days]
-    if column and reviews:
-        problem = f"no date in {column!r} could be read: give --date-format, such as %d/%m/%Y"
-        if options.date_column or options.date_format:
-            raise InputError(problem)
-        logger.warning(problem)
-    return None, [""] * len(reviews)
+def _is_part(part: Review, whole: Review) -> bool:
+    ((column, text),) = part.texts.items()
+    if column in whole.texts:
+        return whole.texts[column] == text
+    return {**part.columns, "question": None} == {**whole.columns, "question": None}
+
+
+def _log_roles(groups: Sequence[str], dates: Dates, ratings: Ratings | None) -> None:
+    found = {"date": [dates.column], "rating": [ratings and ratings.column], "groups": groups}
+    taken = {role: " and ".join(map(repr, names)) for role, names in found.items() if any(names)}
+    if taken:
+        logger.info("columns: " + ", ".join(f"{role} = {name}" for role, name in taken.items()))
+    if absent := [role for role in found if role not in taken]:
+        logger.info(f"no column for: {', '.join(absent)}".replace("groups", "groups (see --by)"))

@@ -33,14 +33,19 @@ def describe(prediction: Prediction, labels: Sequence[str], *, colour: bool = Tr
     def line(found: AspectPrediction | OpinionPrediction, quote: str = "") -> str:
         words = f"{looks[found.polarity].symbol} {quote}{text[found.start : found.end]}{quote}"
         topic = f" [{_CONTROL.sub(' ', found.topic)}]" if found.topic else ""
-        return f"  {painted(words, found)}: {found.polarity}, {found.confidence:.0%}{topic}"
+        kind = ", a request" if isinstance(found, OpinionPrediction) and found.request else ""
+        return f"  {painted(words, found)}: {found.polarity}{kind}, {found.confidence:.0%}{topic}"
 
     for at, aspect in enumerate(prediction.aspects):
         weighty = evidence(aspect.start, aspect.end, aspect.words or ())
         heaviest = sorted(weighty, key=lambda word: -word.weight)[:_EVIDENCE_WORDS]
         words = ", ".join(text[word.start : word.end] for word in heaviest)
-        lines.append(line(aspect) + (f" (evidence: {words})" if words else ""))
-        lines += ["  " + line(one, '"') for one in prediction.opinions if one.aspect == at]
+        opinions = [one for one in prediction.opinions if one.aspect == at]
+        # A bare item such as "Parking" is its own opinion, and needs only one line.
+        is_bare = [(one.start, one.end) for one in opinions] == [(aspect.start, aspect.end)]
+        verdict = line(opinions.pop() if is_bare else aspect)
+        lines.append(verdict + (f" (evidence: {words})" if words else ""))
+        lines += ["  " + line(one, '"') for one in opinions]
     lines += [line(one, '"') for one in prediction.opinions if one.aspect is None]
     if prediction.error:
         lines.append(f"  error: {_CONTROL.sub(' ', prediction.error)}")

@@ -9,7 +9,7 @@ from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction, Wor
 
 class KeywordModel:
     labels = ["negative", "positive"]
-    finds_opinions = has_topics = False
+    finds_opinions = has_topics = reads_questions = False
     predict_frame = SignatureAnalyzer.predict_frame
 
     def __init__(self, extracts=True, before_call=lambda model: None):
@@ -52,6 +52,26 @@ class OpinionModel(KeywordModel):
         error = None if plain.text else "the text is empty"
         flags = {"finds_opinions": True, "has_topics": self.has_topics}
         return Prediction(plain.text, aspects, error, opinions, **flags)
+
+
+class QuestionModel(OpinionModel):
+    """Under a question with "cons" or "improve", each aspect is its own opinion, and a request."""
+
+    reads_questions = True
+
+    def predict(self, texts, aspects=None, *, explain=False, questions=None):
+        self.questions = questions if isinstance(questions, list) else [questions] * len(texts)
+        answers = super().predict(texts, aspects, explain=explain)
+        return list(map(self._asked, answers, self.questions))
+
+    def _asked(self, answer, question):
+        opinions = [replace(one, request=False) for one in answer.opinions]
+        if re.search("cons|improve", question or "") and not opinions:
+            opinions = [
+                OpinionPrediction(one.term, one.start, one.end, at, "negative", 0.9, request=True)
+                for at, one in enumerate(answer.aspects)
+            ]
+        return replace(answer, opinions=opinions)
 
 
 def _spans(text, queries):

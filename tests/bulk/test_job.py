@@ -100,6 +100,53 @@ def test_only_the_same_job_resumes(interrupted, settings, restart, first):
     assert len(texts(interrupted)) == 6
 
 
+@pytest.mark.parametrize(
+    "change", [{"queries": [(0, 6)]}, {"problem": "bad"}, {"question": "Why?"}]
+)
+def test_a_row_that_was_asked_otherwise_is_answered_again(interrupted, change):
+    model = KeywordModel()
+    model.predict = lambda texts, aspects, **options: KeywordModel.predict(model, texts, aspects)
+    edited = tasks(6)
+    edited[1] = edited[1]._replace(**change)
+    Job(model).to_file(edited, interrupted)
+    asked = [text for call in model.calls for text in call]
+    assert "wine 0" not in asked and "wine 2" in asked
+
+
+def test_a_repaired_row_loses_its_error(tmp_path):
+    out, job = tmp_path / "out.jsonl", Job(KeywordModel())
+    with pytest.raises(KeyboardInterrupt), job.answering([Task({"text": "wine"}, (), "bad")], out):
+        raise KeyboardInterrupt
+    assert job.to_file([Task({"text": "wine"})], out).errors == 0
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_a_server_must_repeat_its_answers_to_be_resumed(interrupted, monkeypatch, is_replaced):
+    model = KeywordModel()
+    if is_replaced:
+        monkeypatch.setattr("tests.bulk.keyword_model._spans", lambda text, queries: [])
+    counts = Job(model, is_served=True).to_file(iter(tasks(6)), interrupted)
+    assert (counts.rows, counts.aspects) == (6, 0 if is_replaced else 6)
+    assert sum(map(len, model.calls)) == 4 + (6 if is_replaced else 2)
+
+
+def test_other_code_does_not_resume(interrupted, monkeypatch):
+    monkeypatch.setattr("absa_tf.bulk.journal._code_digest", lambda: "upgraded")
+    model = KeywordModel()
+    Job(model).to_file(tasks(6), interrupted)
+    assert model.calls[0][0] == "wine 0"
+
+
+def test_partial_files_are_private_and_none_outlives_the_job(interrupted):
+    (journal,) = interrupted.parent.glob("*.partial")
+    assert journal.stat().st_mode & 0o777 == 0o600
+    mine = interrupted.with_name("out.jsonl.mine.partial")
+    mine.touch()
+    Job(KeywordModel(), identity="another").to_file(tasks(6), interrupted)
+    assert sorted(interrupted.parent.iterdir()) == [interrupted, mine]
+    assert list(json.loads(interrupted.read_text().splitlines()[0])) == ["text", "aspects", "error"]
+
+
 def test_a_retrained_run_is_another_job(tmp_path):
     (tmp_path / "model.keras").write_text("old")
     before = digest(tmp_path)

@@ -131,6 +131,20 @@ def test_xlsx_cells_are_text_and_a_cut_is_announced(run, tmp_path):
     assert second[2].value.endswith("[cut]")
 
 
+def test_xlsx_counts_a_cell_in_utf_16(run, tmp_path):
+    run("in.csv", "--out", "out.xlsx", content="text\n" + "😀" * 20_000)
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx").active["B2"].value == (
+        "😀" * 16_380 + " [cut]"
+    )
+
+
+@pytest.mark.parametrize(("limit", "calls"), [(2, 0), (5, 1)])
+def test_too_many_columns_for_xlsx_are_refused(run, model, monkeypatch, limit, calls):
+    monkeypatch.setattr(spreadsheets, "XLSX_MAX_COLUMNS", limit)
+    assert f"xlsx holds {limit} columns" in run("in.csv", "--out", "out.xlsx", code=2).err
+    assert len(model.calls) == calls
+
+
 def test_too_many_rows_for_xlsx_loses_nothing(run, tmp_path, monkeypatch):
     monkeypatch.setattr(spreadsheets, "XLSX_MAX_ROWS", 3)
     message = run("in.csv", "--out", "out.xlsx", code=2).err

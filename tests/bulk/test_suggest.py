@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import absa_tf
@@ -6,7 +8,13 @@ from absa_tf.bulk.spreadsheets import write_table
 from absa_tf.bulk.suggesting import label_studio_task, most_worth_labelling
 from absa_tf.data import read_examples
 from absa_tf.data.files import write_json
+from absa_tf.errors import InputError
 from tests.bulk.keyword_model import KeywordModel
+
+
+def submitted(task):
+    """As Label Studio exports a task whose predictions someone has accepted."""
+    return task | {"annotations": task["predictions"]}
 
 
 def answered(text, term, confidence):
@@ -34,6 +42,10 @@ def test_train_reads_the_suggestions_back(tmp_path, monkeypatch, capsys, extensi
     file, out = tmp_path / "in.txt", tmp_path / f"out.{extension}"
     file.write_text("bad pizza\n- wine, more wine\nnothing here\n")
     assert suggest.main(["model", str(file), "--out", str(out)]) == 0
+    if extension == "json":
+        with pytest.raises(InputError, match="no rows but tasks with no annotation"):
+            read_examples([out])
+        write_json(out, list(map(submitted, json.loads(out.read_text()))))
     assert {
         example.text.lstrip("'"): [
             (example.text[one.end :], one.polarity) for one in example.aspects
@@ -51,7 +63,7 @@ def test_train_reads_the_suggestions_back(tmp_path, monkeypatch, capsys, extensi
 def test_input_columns_cannot_outvote_label_studios_corrections(tmp_path):
     answer = answered("bad pizza", "pizza", 0.5) | {"aspect": "pizza", "polarity": "positive"}
     answer["aspects"][0] |= {"start": 4, "end": 9, "polarity": "negative"}
-    write_json(tmp_path / "tasks.json", [label_studio_task(answer)])
+    write_json(tmp_path / "tasks.json", [submitted(label_studio_task(answer))])
     (example,) = read_examples([tmp_path / "tasks.json"])
     assert [one.polarity for one in example.aspects] == ["negative"]
 

@@ -130,8 +130,8 @@ def test_every_problem_is_listed_with_its_file_and_line(write):
     [
         ("a.csv", "", "is empty"),
         ("a.csv", HEADER, "no rows"),
-        ("a.csv", "id,words\n1,Good tea\n", "'words'.*--text-column"),
-        ("a.csv", "review,sentence\na,b\n", "could each be the text"),
+        ("a.csv", "id,words\n1,tea\n", "'words'.*--text-column"),
+        ("a.csv", "review,sentence,aspect\na,b,a\n", "belong to one text"),
         ("a.csv", "text,aspect,polarity,polarity\ntea,tea,pos,neg\n", "each be the polarity"),
         ("a.csv", "text,label\nGood tea,positive\n", "for pretrain"),
         ("a.csv", HEADER + "tea,tea,0\njam,jam,1\nham,ham,2\n", "ambiguous.*--label-map"),

@@ -124,8 +124,9 @@ def test_a_damaged_list_of_spans_is_neither_dropped_nor_a_class(write):
 
 def test_a_column_of_flags_is_not_the_text(write):
     path = write("a.csv", "feedback,what they said\nTRUE,Good tea\nFALSE,Bad jam\n")
-    with pytest.raises(InputError, match="'feedback' holds.*--text-column 'what they said'"):
-        texts_of(path)
+    assert texts_of(path) == ["Good tea", "Bad jam"]
+    with pytest.raises(InputError, match="'feedback' holds.*--text-column 'dish'"):
+        texts_of(write("c.csv", "feedback,dish\nTRUE,Green Tea\n"))
     assert texts_of(path, text_column="feedback") == ["TRUE", "FALSE"]
     assert texts_of(write("b.csv", "review,comment\n5,Good tea\n")) == ["Good tea"]
 

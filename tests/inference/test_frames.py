@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from absa_tf.errors import InputError
-from tests.bulk.keyword_model import KeywordModel, OpinionModel
+from tests.bulk.keyword_model import KeywordModel, OpinionModel, QuestionModel
 
 pandas = pytest.importorskip("pandas")
 
@@ -37,6 +37,14 @@ def test_a_column_can_name_the_aspects():
     answers = KeywordModel().predict_frame(frame, aspect="aspect")
     assert answers["aspect"].tolist() == ["wine", "pizza", "wine", "pizza", "wine"]
     assert list(answers)[:4] == ["row", "text", "input_aspect", "aspect"]
+
+
+def test_a_columns_name_is_its_question_and_requests_get_a_column():
+    model, frame = QuestionModel(), pandas.DataFrame({"cons": ["wine"], "Review": ["wine"]})
+    assert model.predict_frame(frame, "cons")["request"].tolist() == [True]
+    model.predict_frame(frame, "Review")
+    assert model.questions == [None]
+    assert model.predict_frame(frame, question="What to improve?")["request"].tolist() == [True]
 
 
 def test_an_empty_frame_gives_the_same_columns(frame):

@@ -11,7 +11,7 @@ from absa_tf.errors import InputError
 from absa_tf.records import WordWeight
 from absa_tf.reporting.excerpts import ASPECT, FAR_CHARACTERS, excerpt, marks
 from absa_tf.reporting.names import aspect_names, read_synonyms
-from absa_tf.reporting.periods import parse_day, split_into_periods
+from absa_tf.reporting.periods import split_into_periods
 from absa_tf.reporting.phrases import phrase_names
 from absa_tf.reporting.scale import describe_labels, describe_sides
 
@@ -89,16 +89,16 @@ def test_five_classes_count_on_their_side():
     assert describe_sides(labels)[0].labels == ("negative", "very negative")
 
 
-@pytest.mark.parametrize(
-    "cell", ["2024-03-01", "2024-03-01T10:00:00Z", "2024/03/01", "2024-03", "1709290000"]
-)
-def test_dates_that_need_no_format(cell):
-    assert parse_day(cell) == date(2024, 3, 1)
+@pytest.mark.parametrize("typed", ["won't", "wo n't", "won ' t", "won n't", "WON’T", "won&#39;t"])
+def test_a_contraction_is_one_phrase_and_is_shown_whole(typed):
+    names = phrase_names(Counter({f"{typed} load": 2, "will not load": 1, "loads": 1}))
+    assert list(names.values()) == ["won't load", "won't load", "loads"]
 
 
-def test_day_and_month_are_never_guessed():
-    assert parse_day("01/03/2024") is None
-    assert parse_day("01/03/2024", "%d/%m/%Y") == date(2024, 3, 1)
+@pytest.mark.parametrize("grouping", [True, False])
+def test_entities_and_accents_are_one_aspect(grouping):
+    terms = Counter(["caf&eacute;", "caf&#233;", "caf&amp;eacute;", "cafe\u0301", "café"])
+    assert set(aspect_names(terms, {}, grouping).values()) == {"café"}
 
 
 @pytest.mark.parametrize(

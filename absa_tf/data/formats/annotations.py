@@ -1,4 +1,4 @@
-"""Labels as annotation tools export them: Doccano, Label Studio, Prodigy, SetFit and their like."""
+"""Labels as annotation tools export them: Doccano, Prodigy, SetFit and their like."""
 
 import ast
 import json
@@ -7,9 +7,14 @@ from contextlib import suppress
 from typing import Any
 
 from absa_tf.data.columns import Columns, column_key
+from absa_tf.data.formats.judgements import judgement_labels
 from absa_tf.data.rows import Entry, cell_text
 
-_LIST_KEYS = {"label", "labels", "entities", "spans", "targets", "aspects", "aspectterms"}
+_JUDGEMENT_KEYS = {"quadruplet", "quadruplets", "quadruples", "triplet", "triplets", "aspectva"}
+_SPAN_KEYS = {"label", "labels", "entities", "spans", "annotations", "targets", "aspectterms"}
+_LIST_KEYS = {"aspects", *_SPAN_KEYS, *_JUDGEMENT_KEYS}
+_PRODIGY_KEYS = {"_task_hash", "_input_hash", "spans", "label", "accept", "aspects"}
+_FLAGS = ("marks_opinions", "marks_unjudged")
 _SPAN_FIELDS = {
     "term": ("term", "aspect", "text"),
     "start": ("start", "start_offset", "from", "begin"),
@@ -30,59 +35,64 @@ def as_list(cell: object) -> list[Any] | None:
     return cell if isinstance(cell, list) else None
 
 
-def flattened(entry: Entry) -> Entry:
-    """A Label Studio task as the row of its CSV export. Any other entry is unchanged."""
-    values = dict(entry.values)
-    if not (isinstance(values.get("data"), dict) and isinstance(values.get("annotations"), list)):
-        return entry
-    done = [one for one in _objects(values["annotations"]) if not one.get("was_cancelled")]
-    # A choice made for a region has the region's id and comes after it, so it takes its place.
-    results = {
-        (number, result.get("id", at)): result.get("value")
-        for number, annotation in enumerate(done)
-        for at, result in enumerate(_objects(annotation.get("result")))
-    }
-    given = _objects(list(results.values()))
-    spans = [one for one in given if "start" in one]
-    classes = [name for one in given for name in as_list(one.get("choices")) or ()]
-    labels = {json.dumps(one, sort_keys=True): one for one in spans or classes}
-    values |= values.pop("data") | {"label": list(labels.values())}
-    return entry._replace(values=values, left_out=None if done else "tasks with no annotation")
-
-
 def span_column(values: Mapping[str, Any], columns: Columns) -> str | None:
     """The column in which a tool has listed this row's aspects."""
-    return _listed_spans(values, columns)[0]
+    return _listed_labels(values, columns)[0]
+
+
+def judged(entry: Entry) -> Entry:
+    """With the verdict on a whole row: Prodigy's answer and choice, or an old Doccano class."""
+    values = entry.values
+    answer = values.get("answer")
+    if answer == "ignore" or (answer == "reject" and values.keys() & _PRODIGY_KEYS):
+        return entry._replace(left_out="rows that were rejected or ignored")
+    if "label" in values:
+        return entry
+    if answer == "accept" and isinstance(values.get("accept"), list):
+        return entry._replace(values=values | {"label": values["accept"]})
+    notes = objects(values.get("annotations"))
+    if notes and all("label" in one and not _spans(one) for one in notes):
+        classes = dict.fromkeys(str(one["label"]) for one in notes)
+        return entry._replace(values=values | {"label": list(classes)})
+    return entry
 
 
 def restated(entry: Entry, columns: Columns) -> Entry:
-    """With a tool's spans as the `aspects` of its `labels`."""
-    values = entry.values
-    column, spans = _listed_spans(values, columns)
-    if values.get("answer") in ("reject", "ignore") and (column or "_task_hash" in values):
-        return entry._replace(left_out="rows that were rejected or ignored")
+    """With a tool's lists as the `aspects`, and any `opinions`, of its `labels`."""
+    column, labels = _listed_labels(entry.values, columns)
     if column is None:
         return entry
     # Sets of sentiment targets, such as TSA-MD, mark only what is judged.
     flags = {"marks_unjudged": False} if column == "targets" else {}
-    return entry._replace(labels=flags | values | {"aspects": spans})
+    stated = {name: entry.values[name] for name in _FLAGS if name in entry.values}
+    return entry._replace(labels=flags | entry.values | labels | stated)
 
 
-def _listed_spans(values: Mapping[str, Any], columns: Columns) -> tuple[str | None, list[dict]]:
-    if isinstance(values.get("aspects"), list) and not columns.aspect:
-        return None, []
+def _listed_labels(values: Mapping[str, Any], columns: Columns) -> tuple[str | None, dict]:
     keyed = {column_key(name): name for name in values}
     if not columns.aspect and {"span", "ordinal"} <= keyed.keys():
         names = {"term": keyed["span"], "ordinal": keyed["ordinal"], "polarity": columns.polarity}
         span = {field: cell_text(values, name) for field, name in names.items()}
-        return (keyed["span"], [span]) if span["term"] else (None, [])
+        return (keyed["span"], {"aspects": [span]}) if span["term"] else (None, {})
+    is_ours = isinstance(values.get("aspects"), list) and not columns.aspect
     lists = [columns.aspect] if columns.aspect else [keyed[k] for k in keyed if k in _LIST_KEYS]
     found = []
-    for name in lists:
+    for name in ["aspects"] if is_ours else lists:
         items = as_list(values.get(name))
-        if items is not None and all(spans := [_spans(item) for item in items]):
-            found.append((name, [one for some in spans for one in some if one["term"] != _NO_TERM]))
-    return max(found, key=lambda each: bool(each[1]), default=(None, []))
+        if items is None:
+            continue
+        judgements = judgement_labels(items, column_key(name) in _JUDGEMENT_KEYS)
+        if judgements and not isinstance(values.get("opinions"), list):
+            found.append((name, judgements))
+        elif not is_ours and all(spans := [_spans(item) for item in _accepted(items)]):
+            named = [one for some in spans for one in some if one["term"] != _NO_TERM]
+            found.append((name, {"aspects": named}))
+    return max(found, key=lambda each: any(each[1].values()), default=(None, {}))
+
+
+def _accepted(items: list[Any]) -> list[Any]:
+    """Prodigy can also reject a single span."""
+    return [one for one in items if not (isinstance(one, dict) and one.get("answer") == "reject")]
 
 
 def _spans(item: object) -> list[dict[str, Any]]:
@@ -104,5 +114,5 @@ def _spans(item: object) -> list[dict[str, Any]]:
     return [span | {"polarity": label} for label in labels or [None]]
 
 
-def _objects(items: object) -> list[dict[str, Any]]:
+def objects(items: object) -> list[dict[str, Any]]:
     return [one for one in items if isinstance(one, dict)] if isinstance(items, list) else []

@@ -1,14 +1,22 @@
 """CSV and TSV."""
 
 import csv
+import io
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from absa_tf.data.columns import missing_column
-from absa_tf.data.formats.grid import header_names, header_score, name_cells
+from absa_tf.data.formats.grid import (
+    find_header,
+    header_names,
+    header_score,
+    is_blank,
+    is_value,
+    name_cells,
+)
 from absa_tf.data.options import ReadOptions
 from absa_tf.data.rows import Entry
 from absa_tf.errors import InputError
@@ -17,32 +25,41 @@ from absa_tf.errors import InputError
 _NO_DELIMITER = "\x1f"
 # Far above the limit on a text, so that an overlong one is still parsed as one row.
 _MAX_CELL_CHARACTERS = 10_000_000
+_MAX_HEADER_CHARACTERS = 1_000_000
+_HEADER_LINES = 10
 
 
 class Layout(NamedTuple):
-    """Where the header is, and how it is written."""
+    """Where the header is, and how it is written. It takes `lines` from `position` on."""
 
     score: tuple[int, int]
     position: int
+    lines: int
     delimiter: str
     cells: list[str]
+    is_over_values: bool
 
 
 def find_layout(head: Sequence[str], options: ReadOptions) -> Layout | None:
     """The line and the delimiter that give the most convincing header."""
+    records = list(_joined(head))
     layouts = []
-    for index, line in enumerate(head):
-        for delimiter in options.delimiter or ",;\t|":
-            cells = _split(line, delimiter)
-            layouts.append(Layout(header_score(cells, options), index, delimiter, cells))
-    best = max(layouts, key=lambda layout: layout.score, default=None)
-    return best if best and best.score[0] else None
+    for delimiter in options.delimiter or ",;\t|":
+        rows = [_split("".join(lines), delimiter) for _, lines in records]
+        if (index := find_header(rows, options)) is not None:
+            (position, lines), cells = records[index], rows[index]
+            below = [row for row in rows[index + 1 :] if row]
+            is_over_values = all(len(row) == len(cells) > 1 for row in below[:-1]) and any(
+                is_value(cell) for row in below for cell in row
+            )
+            score = header_score(cells, options)[0], sum(not is_blank(cell) for cell in cells)
+            layouts.append(Layout(score, position, len(lines), delimiter, cells, is_over_values))
+    return max(layouts, key=lambda layout: layout.score, default=None)
 
 
 def read_delimited(
     head: Sequence[str], rest: Iterable[str], options: ReadOptions, notes: Counter[str]
 ) -> tuple[list[str], Iterator[Entry]]:
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
     layout = find_layout(head, options)
     if layout is None:
         first = next(line for line in head if line.strip())
@@ -53,13 +70,24 @@ def read_delimited(
     )
     header = header_names(layout.cells)
     padded = f"{layout.delimiter} " in head[layout.position]
-    lines = islice(enumerate(chain(head, rest), 1), layout.position + 1, None)
+    lines = islice(enumerate(chain(head, rest), 1), layout.position + layout.lines, None)
     return header, _entries(lines, header, layout, padded, options.quoting, notes)
 
 
-def _split(line: str, delimiter: str) -> list[str]:
-    # Only headers are split here, and none is this long.
-    return next(csv.reader([line[:50_000]], delimiter=delimiter, skipinitialspace=True), [])
+def _joined(head: Sequence[str]) -> Iterator[tuple[int, Sequence[str]]]:
+    """Each record's position and lines. A form's question, too, can have line breaks."""
+    position = 0
+    while position < len(head):
+        quotes = accumulate(line.count('"') for line in head[position : position + _HEADER_LINES])
+        count = next((lines for lines, seen in enumerate(quotes, 1) if seen % 2 == 0), 1)
+        yield position, head[position : position + count]
+        position += count
+
+
+def _split(record: str, delimiter: str) -> list[str]:
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
+    lines = io.StringIO(record[:_MAX_HEADER_CHARACTERS], newline="")
+    return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _entries(

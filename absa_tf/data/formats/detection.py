@@ -9,6 +9,7 @@ from absa_tf.data.formats.research import PLACEHOLDER
 from absa_tf.data.formats.tagged import BRACKETED, TAGGED_TOKEN, WORD_TAGS, is_comment
 from absa_tf.data.formats.tuples import INDEXED_QUAD
 from absa_tf.data.options import ReadOptions
+from absa_tf.data.text_columns import is_text_heading
 from absa_tf.errors import InputError
 
 _BY_EXTENSION = {
@@ -41,7 +42,9 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
     lines = [line.strip() for line in head if line.strip()]
     if re.match(r'\{\s*"', lines[0]):
         is_keyed = re.match(r'\{\s*"[^"]*"\s*:\s*\{', lines[0])
-        return "json" if is_keyed and (len(lines) == 1 or lines[0][-1] != "}") else "jsonl"
+        may_wrap_rows = is_keyed or re.search(r'"\s*:\s*\[\s*(\{|$)', lines[0])
+        is_open = lines[0][-1] in "[{," or (is_keyed and lines[0][-1] != "}")
+        return "json" if may_wrap_rows and (len(lines) == 1 or is_open) else "jsonl"
     if re.match(r'\[\s*\{\s*"|\{\s*"', "".join(lines[:3])) or (
         by_name == "jsonl" and lines[0][0] == "["
     ):
@@ -54,7 +57,8 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
         return by_name
     layout = find_layout(head, options)
     # In a file of plain lines, a later line might happen to look like a modest header.
-    if layout and (layout.score[0] > 1 or head[layout.position].strip() == lines[0]):
+    is_first = layout and head[layout.position].strip() == lines[0]
+    if layout and (layout.score[0] > 1 or (is_first and layout.score[0])):
         return "tsv" if layout.delimiter == "\t" else "csv"
     if any(PLACEHOLDER in line for line in lines[:4]):
         return "three-line"
@@ -70,4 +74,6 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
         return "conll" if re.fullmatch(r"\S+\s+\S+", tokens[0]) else "atepc"
     if by_name:
         return by_name
+    if layout and is_first and layout.is_over_values and any(map(is_text_heading, layout.cells)):
+        return "tsv" if layout.delimiter == "\t" else "csv"
     return "csv" if options.delimiter or options.text_column else "lines"

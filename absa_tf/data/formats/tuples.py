@@ -3,6 +3,9 @@
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from absa_tf.data.formats.research import marked_entry
@@ -11,9 +14,9 @@ from absa_tf.data.spans import Span, locate
 from absa_tf.data.terms import find_term
 from absa_tf.errors import InputError
 
+_MALFORMED = (ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError)
 INDEXED_QUAD = re.compile(r"(-?\d+),(-?\d+) (\S+) ([012]) (-?\d+),(-?\d+)")
 _NUMBERED_POLARITIES = ("negative", "neutral", "positive")
-_NO_WORDS = "NULL"
 
 
 class _Judgement(NamedTuple):
@@ -23,13 +26,20 @@ class _Judgement(NamedTuple):
     topic: str | None = None
 
 
-def read_tuples(lines: Iterable[str]) -> Iterator[Entry]:
+def is_named(words: object) -> bool:
+    """These data sets write NULL where the text has no words for an aspect or an opinion."""
+    return words not in (None, "", "NULL", "null")
+
+
+def read_tuples(head: Sequence[str], rest: Iterable[str]) -> Iterator[Entry]:
     """`text####[triplets or quads]`, and in DMASTE `####Domain` after it."""
     expected = (
         "expected a sentence, ####, then triplets such as [([1], [3], 'POS')] "
         "or quads such as [['soup', 'food quality', 'negative', 'bland']]"
     )
-    return _entries(lines, _parse_tuples, expected)
+    has_categories = _has_category_triplets(head)
+    parse = partial(_parse_tuples, has_categories=has_categories)
+    return _entries(chain(head, rest), parse, expected, marks_opinions=not has_categories)
 
 
 def read_indexed_quads(lines: Iterable[str]) -> Iterator[Entry]:
@@ -39,8 +49,12 @@ def read_indexed_quads(lines: Iterable[str]) -> Iterator[Entry]:
 
 
 def _entries(
-    lines: Iterable[str], parse: Callable[[str], tuple[str, list[_Judgement]]], expected: str
+    lines: Iterable[str],
+    parse: Callable[[str], tuple[str, list[_Judgement]]],
+    expected: str,
+    marks_opinions: bool = True,
 ) -> Iterator[Entry]:
+    flags = {"marks_opinions": marks_opinions, "marks_unjudged": False}
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -48,22 +62,24 @@ def _entries(
             text, judgements = parse(line.strip())
         except InputError as error:
             yield Entry(number, {"text": line.strip()}, str(error))
-        except (ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError):
+        except _MALFORMED:
             yield Entry(number, {"text": line.strip()}, expected)
         else:
-            yield from _judged_entries(number, text, judgements)
+            yield from _judged_entries(number, text, judgements, flags)
 
 
-def _judged_entries(line: int, text: str, judgements: Sequence[_Judgement]) -> Iterator[Entry]:
+def _judged_entries(
+    line: int, text: str, judgements: Sequence[_Judgement], flags: dict[str, Any]
+) -> Iterator[Entry]:
     """An entry for each judgement of an aspect. Those of no aspect go with the first."""
     named = [one for one in judgements if one.aspect]
     unnamed = [_listed(one) for one in judgements if not one.aspect]
     for one in named:
         entry = marked_entry(line, text, *one.aspect or (0, 0), one.polarity)
-        yield entry._replace(labels={"opinions": [_listed(one), *unnamed], "marks_unjudged": False})
+        yield entry._replace(labels=flags | {"opinions": [_listed(one), *unnamed]})
         unnamed = []
     if not named:
-        yield Entry(line, {"text": text}, labels={"opinions": unnamed, "marks_unjudged": False})
+        yield Entry(line, {"text": text}, labels=flags | {"opinions": unnamed})
 
 
 def _listed(judgement: _Judgement) -> dict[str, Any]:
@@ -71,15 +87,38 @@ def _listed(judgement: _Judgement) -> dict[str, Any]:
     return judgement._asdict() | {"start": start, "end": end, "aspect": judgement.aspect and 0}
 
 
-def _parse_tuples(line: str) -> tuple[str, list[_Judgement]]:
-    text, _, listed = (line if line.endswith("]") else line.rpartition("####")[0]).rpartition(
-        "####"
-    )
+def _split(line: str) -> tuple[str, list[Any]]:
+    labelled = line if line.endswith("]") else line.rpartition("####")[0]
+    text, _, listed = labelled.rpartition("####")
+    return text, ast.literal_eval(listed.strip())
+
+
+def _has_category_triplets(head: Sequence[str]) -> bool:
+    """Whether a triplet of words has a category in the middle, as in M-ABSA, or an opinion."""
+    are_in_text = []
+    for line in head:
+        with suppress(*_MALFORMED):
+            text, items = _split(line.strip())
+            middles = [one[1] for one in items if len(one) == 3 and isinstance(one[1], str)]
+            are_in_text += [bool(find_term(text, words)) for words in filter(is_named, middles)]
+    return sum(are_in_text) < 0.8 * len(are_in_text)
+
+
+def _parse_tuples(line: str, has_categories: bool) -> tuple[str, list[_Judgement]]:
+    text, items = _split(line)
     tokens = _tokens(text)
-    return text, [
-        _triplet(tokens, *item) if len(item) == 3 else _quad(text, *item)
-        for item in ast.literal_eval(listed.strip())
-    ]
+
+    def judgement(item: Sequence[Any]) -> _Judgement:
+        if len(item) != 3:
+            return _quad(text, *item)
+        aspect, middle, polarity = item
+        if not isinstance(middle, str):
+            return _triplet(tokens, aspect, middle, polarity)
+        if has_categories:
+            return _quad(text, aspect, middle, polarity, "")
+        return _quad(text, aspect, None, polarity, middle)
+
+    return text, list(map(judgement, items))
 
 
 def _triplet(tokens: Sequence[Span], aspect: Any, opinion: Any, polarity: str) -> _Judgement:
@@ -87,11 +126,11 @@ def _triplet(tokens: Sequence[Span], aspect: Any, opinion: Any, polarity: str) -
     return _Judgement(target, words, polarity)
 
 
-def _quad(text: str, aspect: str, topic: str, polarity: str, opinion: str) -> _Judgement:
+def _quad(text: str, aspect: str, topic: str | None, polarity: str, opinion: str) -> _Judgement:
     near, _ = find_term(text, opinion) or (0, 0)
-    target = None if aspect == _NO_WORDS else locate(text, aspect, "", "", near=near)
+    target = locate(text, aspect, "", "", near=near) if is_named(aspect) else None
     near = target[0] if target else 0
-    words = None if opinion == _NO_WORDS else locate(text, opinion, "", "", "opinion", near)
+    words = locate(text, opinion, "", "", "opinion", near) if is_named(opinion) else None
     return _Judgement(target, words, polarity, topic)
 
 

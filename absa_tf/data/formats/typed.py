@@ -11,7 +11,14 @@ from itertools import islice
 from typing import IO, Any
 
 from absa_tf.data.columns import missing_column
-from absa_tf.data.formats.grid import HEAD_ROWS, header_names, header_score, is_blank, name_cells
+from absa_tf.data.formats.grid import (
+    HEAD_ROWS,
+    find_header,
+    header_names,
+    header_score,
+    is_blank,
+    name_cells,
+)
 from absa_tf.data.options import ReadOptions
 from absa_tf.data.rows import Entry
 from absa_tf.errors import InputError
@@ -48,18 +55,19 @@ def read_xlsx(
         raise InputError(f"no sheet {options.sheet!r}; choose from {', '.join(book.sheetnames)}")
     sheets.sort(key=lambda sheet: sheet.sheet_state != "visible")
     heads = {sheet.title: list(islice(_sheet_rows(sheet), HEAD_ROWS)) for sheet in sheets}
+    if not any(heads.values()):
+        raise InputError("the workbook is empty")
     headers = [
-        (header_score(cells, options), title, index)
+        (header_score(head[index][1], options), len(head[index][1]), title, index)
         for title, head in heads.items()
-        for index, (_, cells) in enumerate(head)
+        if (index := find_header([cells for _, cells in head], options)) is not None
     ]
     if not headers:
-        raise InputError("the workbook is empty")
-    (roles, _), title, index = max(headers, key=lambda header: header[0])
-    cells = heads[title][index][1]
-    if not roles:
+        _, cells = next(filter(None, heads.values()))[0]
         names = [str(cell) for cell in cells if not is_blank(cell)]
         raise InputError(missing_column("text", names, options))
+    *_, title, index = max(headers, key=lambda header: header[:2])
+    cells = heads[title][index][1]
     notes["lines above the header, skipped"] += index
     notes[f"sheets besides {title!r}, not read (see --sheet)"] += sum(map(bool, heads.values())) - 1
     header = header_names(cells)

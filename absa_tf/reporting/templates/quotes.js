@@ -4,7 +4,7 @@ const NEAR_CHARACTERS = 140;
 const FAR_CHARACTERS = 500;
 // On a narrow screen the trend and the lists come after the quotes.
 const QUOTES_AT_A_TIME = innerWidth > 860 ? 20 : 5;
-const LAYERS = ["opinion", "aspect"];
+const LAYERS = ["opinion", "aspect", "both"];
 
 function markedRuns(characters, styles, start, end) {
   const runs = [];
@@ -14,6 +14,7 @@ function markedRuns(characters, styles, start, end) {
   }
   return runs.map(({ style, text }) => {
     if (style === "aspect") return element("mark", {}, text);
+    if (style === "both") return element("mark", { class: "opinion" }, text);
     return style ? element("span", { class: style }, text) : text;
   });
 }
@@ -54,7 +55,8 @@ function markedText(text, marks) {
   );
 }
 
-/** One entry for each review of these mentions that the page holds, the surest first. */
+/** One entry for each review of these mentions that the page holds, the surest first.
+ *  Its `marks` are listed by which of the review's texts they are in. */
 function quoteEntries(counts, quotes, mentions) {
   const entries = new Map();
   for (const mention of mentions) {
@@ -63,7 +65,7 @@ function quoteEntries(counts, quotes, mentions) {
     if (!quote) continue;
     if (!entries.has(review)) entries.set(review, { quote, mention, marks: [], sure: 0 });
     const [entry, at] = [entries.get(review), mention - counts.firstMention[review]];
-    entry.marks.push(...quote.marks[at]);
+    (entry.marks[quote.textOf[at]] ??= []).push(...quote.marks[at]);
     entry.sure = Math.max(entry.sure, quote.sure[at]);
   }
   return [...entries.values()].sort((a, b) => b.sure - a.sure);
@@ -77,7 +79,10 @@ function quoteItem(counts, { quote, mention, marks, sure }) {
     counts.nameOf("label", mention) + (sure ? `, ${percent(sure, 1)} sure` : ""),
   ];
   const caption = facts.filter(Boolean).flatMap((fact, at) => [at && " · ", bdi(fact)]);
-  return element("li", {}, markedText(quote.text, marks), element("small", {}, caption));
+  const texts = quote.texts.flatMap(([column, text], at) =>
+    marks[at] ? [column && element("small", {}, bdi(column)), markedText(text, marks[at])] : [],
+  );
+  return element("li", {}, texts, element("small", {}, caption));
 }
 
 function showQuotes(counts, quotes, mentions) {
