@@ -60,6 +60,11 @@ def wordings(topic: str) -> list[str]:
     return [part for part in parts if folded_words(part)] or [topic]
 
 
+def opinion_phrase(term: str, words: str) -> str:
+    """An aspect, if any, and its opinion as one short text, which can be filed under a topic."""
+    return " ".join((words if term == words else f"{term} {words}").lower().split())
+
+
 def _from_file(path: Path) -> list | dict:
     if not path.is_file():
         raise InputError(f"{path} does not exist; give a YAML file, or names with commas between")

@@ -4,7 +4,7 @@ Names pass through the same encoder as reviews, so a name that training never sa
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import keras
@@ -26,7 +26,8 @@ _SHARPNESS = 16.0
 _LEARNED_FLOOR = 0.4  # Training pushes the right name's cosine above this, and the others' below.
 _RIVALS = 2
 _PHRASE_SHARE = 0.2
-_REASON_WEIGHT = 0.5
+_ALONE_SHARE = 0.4
+_EXTRA_WEIGHT = 0.5
 _NAMES_AT_ONCE = 64
 
 
@@ -38,6 +39,14 @@ class _Item(NamedTuple):
     aspect_first: int = 0
     aspect_stop: int = 1
     name: int = 0
+
+
+class _Phrase(NamedTuple):
+    """Indices into a batch's lists of phrases, topic names and reasons."""
+
+    text: int = 0
+    name: int = 0
+    reason: int = 0
 
 
 class TopicHead(keras.layers.Layer):
@@ -71,7 +80,7 @@ class TopicLearning(Task):
             items = _items(passage)
             for _, topic, phrase in items:
                 rivals[topic] |= {other for _, other, _ in items if other != topic}
-                self._phrases[topic].append(phrase.lower())
+                self._phrases[topic].append(phrase)
         self._rivals = {topic: sorted(others) for topic, others in rivals.items()}
         self._has_reasons = any(link.reason for one in passages for link in one.opinions or ())
 
@@ -98,25 +107,26 @@ class TopicLearning(Task):
             for _ in range(_RIVALS * bool(self._rivals.get(topic))):
                 index(pick(self._rivals[topic]))
         targets = {"items": Table(rows, _Item()), "names": names or ["none"]}
-        return targets | (_reason_targets(batch) if self._has_reasons else {})
+        return targets | (_reason_targets(batch, index, generator) if self._has_reasons else {})
 
     def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
-        loss = self._naming_loss(encoded, targets["items"], targets["names"])
-        if self._has_reasons:
-            named = self._naming_loss(encoded, targets["reason_items"], targets["reasons"])
-            loss += _REASON_WEIGHT * named
-        return options.topic_weight * loss
+        def in_context(items: Columns, names: tf.Tensor) -> tf.Tensor:
+            aspects = Spans(items["passage"], items["aspect_first"], items["aspect_stop"])
+            vectors = aspects.mean(encoded.words) + Spans.of(items).mean(encoded.words)
+            return _naming_loss(_unit(self.model, vectors), names, items["name"], items["weight"])
 
-    def _naming_loss(self, encoded: Encoded, items: Columns, texts: Features) -> tf.Tensor:
-        aspects = Spans(items["passage"], items["aspect_first"], items["aspect_stop"])
-        vectors = aspects.mean(encoded.words) + Spans.of(items).mean(encoded.words)
-        names = _text_vectors(self.model, texts, training=True)
-        cosines = tf.matmul(_unit(self.model, vectors), names, transpose_b=True)
-        logits = _SHARPNESS * tf.pad(cosines, [[0, 0], [0, 1]], constant_values=_LEARNED_FLOOR)
-        is_right = tf.one_hot(items["name"], tf.shape(logits)[1])
-        right = -tf.reduce_sum(is_right * tf.nn.log_softmax(logits), 1)
-        none_left = -tf.nn.log_softmax(logits - 1e4 * is_right)[:, -1]
-        return tf.reduce_sum((right + 0.3 * none_left) * items["weight"])
+        names = text_vectors(self.model, targets["names"], training=True)
+        loss = in_context(targets["items"], names)
+        if self._has_reasons:
+            reasons = text_vectors(self.model, targets["reasons"], training=True)
+            phrases, alone = text_vectors(self.model, targets["phrases"], True), targets["alone"]
+            phrases = tf.gather(phrases, alone["text"])
+            loss += _EXTRA_WEIGHT * (
+                in_context(targets["reason_items"], reasons)
+                + _naming_loss(phrases, names, alone["name"], alone["weight"])
+                + _naming_loss(phrases, reasons, alone["reason"], alone["weight"])
+            )
+        return options.topic_weight * loss
 
     def decode(self, encoded: Encoded, found: Found) -> None:
         """`TopicMatching` does this, once there are topics to match."""
@@ -135,7 +145,7 @@ class TopicMatching(Task):
         groups = [(wordings(name), examples) for name, examples in topics.items()]
         texts = [text for names, examples in groups for text in (*names, *examples)]
         parts = (texts[at : at + _NAMES_AT_ONCE] for at in range(0, len(texts), _NAMES_AT_ONCE))
-        encoded = [_text_vectors(model, featurizer.whole_texts(tf.constant(one))) for one in parts]
+        encoded = [text_vectors(model, featurizer.whole_texts(tf.constant(one))) for one in parts]
         vector = dict(zip(texts, np.concatenate(encoded), strict=True))
         centres = np.array(
             [sum(vector[one] for one in (*names, *examples)) for names, examples in groups]
@@ -163,7 +173,7 @@ class TopicMatching(Task):
 def _items(passage: Passage) -> list[tuple[_Item, str, str]]:
     """Each with its topic and its own words."""
     return [
-        (_Item(0, 0, *mark[:2]), topic, mark.term)
+        (_Item(0, 0, *mark[:2]), topic, mark.term.lower())
         for mark in passage.aspects
         for topic in mark.topics
     ] + [
@@ -173,21 +183,48 @@ def _items(passage: Passage) -> list[tuple[_Item, str, str]]:
     ]
 
 
-def _reason_targets(batch: Batch) -> dict[str, Any]:
-    """Reasons are finer than topics. They draw together opinions that say the same thing."""
-    numbers: dict[str, int] = {}
-    rows = [
-        [
-            _Item(*link[:2], *link.aspect, numbers.setdefault(link.reason, len(numbers)))
-            for link in passage.opinions or ()
-            if link.reason
-        ]
-        for passage in batch
-    ]
-    return {"reason_items": Table(rows, _Item()), "reasons": list(numbers) or ["none"]}
+def _reason_targets(
+    batch: Batch, name_index: Callable[[str], int], generator: np.random.Generator
+) -> dict[str, Any]:
+    """Reasons are finer than topics: they draw together opinions that say the same thing.
+
+    Some opinions are also read alone, as a phrase, since themes are found from phrases.
+    """
+    reasons: dict[str, int] = {}
+    phrases: dict[str, int] = {}
+    items: list[list[_Item]] = [[] for _ in batch]
+    alone: list[list[_Phrase]] = [[] for _ in batch]
+    for row, passage in enumerate(batch):
+        for link in passage.opinions or ():
+            if not link.reason:
+                continue
+            reason = reasons.setdefault(link.reason, len(reasons))
+            items[row].append(_Item(*link[:2], *link.aspect, reason))
+            if link.topic and link.phrase and generator.random() < _ALONE_SHARE:
+                text = phrases.setdefault(link.phrase, len(phrases))
+                alone[row].append(_Phrase(text, name_index(link.topic), reason))
+    return {
+        "reason_items": Table(items, _Item()),
+        "alone": Table(alone, _Phrase()),
+        "reasons": list(reasons) or ["none"],
+        "phrases": list(phrases) or ["none"],
+    }
 
 
-def _text_vectors(model: Any, features: Features, training: bool = False) -> tf.Tensor:
+def _naming_loss(
+    vectors: tf.Tensor, names: tf.Tensor, right_name: tf.Tensor, weight: tf.Tensor
+) -> tf.Tensor:
+    """The right name must win; and with it taken away, "none" must."""
+    cosines = tf.matmul(vectors, names, transpose_b=True)
+    logits = _SHARPNESS * tf.pad(cosines, [[0, 0], [0, 1]], constant_values=_LEARNED_FLOOR)
+    is_right = tf.one_hot(right_name, tf.shape(logits)[1])
+    right = -tf.reduce_sum(is_right * tf.nn.log_softmax(logits), 1)
+    none_left = -tf.nn.log_softmax(logits - 1e4 * is_right)[:, -1]
+    return tf.reduce_sum((right + 0.3 * none_left) * weight)
+
+
+def text_vectors(model: Any, features: Features, training: bool = False) -> tf.Tensor:
+    """A unit vector for each whole text, such as a topic's name or an opinion's phrase."""
     count = features["word_count"]
     whole = Spans(tf.range(tf.size(count)), 0 * count, count)
     return _unit(model, whole.mean(model.encode(features, training).words))

@@ -8,6 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.config import ModelConfig
+from absa_tf.data.topics import opinion_phrase
 from absa_tf.errors import InputError
 from absa_tf.records import MAX_ASPECT_WORDS, Document, Example, SoftTargets
 from absa_tf.tasks.passage import UNSCORED, Link, Mark, Passage
@@ -77,7 +78,7 @@ def _cut(
     for row, opinion, place in _placed(worded, examples, words, windows):
         aspect = Mark(0, 0) if opinion.aspect is None else marks[row][opinion.aspect][0]
         polarity = label.get(opinion.polarity, UNSCORED)
-        phrase = f"{aspect.term} {examples[row].text[opinion.start : opinion.end]}".strip()
+        phrase = opinion_phrase(aspect.term, examples[row].text[opinion.start : opinion.end])
         said = (opinion.topic, opinion.request, opinion.reason, phrase)
         links[row].append(Link(place[0], place[1], aspect[:2], polarity, *said))
 
