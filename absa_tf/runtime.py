@@ -59,12 +59,12 @@ def cores() -> int:
     return joblib.cpu_count()
 
 
-def check_not_forked() -> None:
-    """Call it before any work in TensorFlow, whose threads a forked process waits for in vain."""
-    if _first_process.setdefault("id", os.getpid()) != os.getpid():
+def check_not_forked(library: str = "TensorFlow") -> None:
+    """Call it before any work in `library`, whose threads a forked process waits for in vain."""
+    if _first_process.setdefault(library, os.getpid()) != os.getpid():
         raise InputError(
-            "TensorFlow cannot run in a process that was forked after a model was loaded; start "
-            'workers with multiprocessing.get_context("spawn"), or load only in the workers'
+            f"{library} cannot run in a process that was forked after it started; start workers "
+            'with multiprocessing.get_context("spawn"), or open the model only in the workers'
         )
 
 

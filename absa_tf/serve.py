@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa_tf.cli import command, start_tensorflow
-from absa_tf.errors import InputError
 from absa_tf.serving.engines import ENGINES, LOOPBACK, Deployment, choose_engine, command_line
 
 logger = logging.getLogger("absa_tf.serve")
@@ -21,13 +20,15 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--name", help="the name clients ask for (default: the folder's)")
     parser.add_argument("--port", type=int, default=8500, help="for gRPC (default: %(default)s)")
     parser.add_argument("--rest-port", type=int, default=8501, help="(default: %(default)s)")
-    parser.add_argument("--host", help=f"the address to listen on (default: {LOOPBACK})")
+    parser.add_argument(
+        "--host", default=LOOPBACK, help="the address to listen on (default: %(default)s)"
+    )
     parser.add_argument(
         "--engine",
         choices=ENGINES,
         default="auto",
         help="native is tensorflow_model_server, docker is its official image, and auto (the "
-        "default) is native where that is on PATH and otherwise the embedded server",
+        "default) is embedded, or native if that is on PATH and --host is 0.0.0.0",
     )
     return parser
 
@@ -42,24 +43,17 @@ def main(argv: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(argv)
     # Not resolve(): a model reached through a link keeps the link's name.
     name = options.name or Path(os.path.normpath(options.folder.absolute())).name
-    host = LOOPBACK if options.host is None else options.host
-    deployment = Deployment(options.folder, name, host, options.port, options.rest_port)
+    deployment = Deployment(options.folder, name, options.host, options.port, options.rest_port)
     deployment.check()
-    engine = choose_engine(options.engine)
+    engine = choose_engine(options.engine, options.host)
     if engine == "embedded":
-        reason = " (tensorflow_model_server is not on PATH)" if options.engine == "auto" else ""
-        logger.info("engine: embedded%s", reason)
+        logger.info("engine: embedded")
         start_tensorflow()
         from absa_tf.serving.embedded.server import serve
 
         serve(deployment, _announce)
         return
     if engine == "native":
-        if options.host not in (None, "0.0.0.0"):
-            raise InputError(
-                "tensorflow_model_server listens on every interface and cannot honour --host; "
-                "use --engine docker or --engine embedded"
-            )
         logger.warning("tensorflow_model_server listens on every interface of this machine")
     words = command_line(engine, deployment)
     logger.info("engine: %s\n%s", engine, shlex.join(words))

@@ -1,6 +1,7 @@
 """From texts to `Prediction`s through the model's signatures, in this process or over gRPC."""
 
 import abc
+import json
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -11,7 +12,14 @@ import numpy as np
 from absa_tf.errors import InputError
 from absa_tf.inference.frames import answer_frame
 from absa_tf.inference.languages import language_errors
-from absa_tf.inference.outputs import analysis, given_aspect, opinions_about, output_rows
+from absa_tf.inference.outputs import (
+    analysis,
+    from_record,
+    given_aspect,
+    opinions_about,
+    output_rows,
+)
+from absa_tf.inference.padding import fits_padded, is_padded
 from absa_tf.inference.queries import Query, checked_questions, checked_texts, list_queries
 from absa_tf.inference.threads import map_on
 from absa_tf.records import (
@@ -79,6 +87,11 @@ class SignatureAnalyzer(abc.ABC):
         """The ISO 639-1 codes of those that the model reads; empty if it does not say."""
         return ()
 
+    @property
+    def _uses_records(self) -> bool:
+        """Whether whole texts go to the signature `records`, and not to the padded `analyze`."""
+        return False
+
     @abc.abstractmethod
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
         """Run one signature. Strings are object arrays of UTF-8 bytes; integers are int64."""
@@ -119,19 +132,20 @@ class SignatureAnalyzer(abc.ABC):
         foreign = language_errors(texts, self.languages if check_language else ())
         errors = [[error] if error else [] for error in foreign]
         queries = [query for query in queries if not foreign[query.row]]
-        for (index, query), row in zip(queries, self._ask(inputs, queries), strict=True):
-            status = row["status"].decode()
-            if status != OK:
-                errors[index].append(status if query is None else f"{query!r}: {status}")
-            elif query is None:
-                found[index] = analysis(texts[index], row, labels)
+        wholes = self._analyses(inputs, [one for one in queries if one.aspect is None], labels)
+        rows = self._ask(inputs, [one for one in queries if one.aspect is not None])
+        for index, query in queries:
+            if query is None:
+                found[index] = next(wholes)
+                errors[index] += filter(None, [found[index].error])
+            elif (status := (row := next(rows))["status"].decode()) != OK:
+                errors[index].append(f"{query!r}: {status}")
             else:
                 found[index].aspects.append(given_aspect(texts[index], row, labels))
         if opinions and self.finds_opinions:
             asked = {index for index, query in queries if query and found[index].aspects}
             again = [Query(index) for index in sorted(asked)]
-            for (index, _), row in zip(again, self._run("analyze", inputs, again), strict=True):
-                whole = analysis(texts[index], row, labels)
+            for (index, _), whole in zip(again, self._analyses(inputs, again, labels), strict=True):
                 found[index].opinions.extend(opinions_about(found[index].aspects, whole))
         listed = [one.aspects for one in found]
         if explain:
@@ -183,10 +197,24 @@ class SignatureAnalyzer(abc.ABC):
 
         return [[with_words(inputs[i].text, one) for one in row] for i, row in enumerate(found)]
 
+    def _analyses(
+        self, inputs: list[_Input], queries: list[Query], labels: list[str]
+    ) -> Iterator[Prediction]:
+        """All that the model finds in each query's text."""
+        rows = self._run("records" if self._uses_records else "analyze", inputs, queries)
+        for query, row in zip(queries, rows, strict=True):
+            text = inputs[query.row].text
+            if "record" in row:
+                yield from_record(text, json.loads(row["record"]))
+            elif (status := row["status"].decode()) == OK:
+                yield analysis(text, row, labels)
+            else:
+                yield Prediction(text, error=status)
+
     def _ask(self, inputs: list[_Input], queries: list[Query]) -> Iterator[dict[str, Any]]:
         """Each query's output row, in order, with like queries sharing requests."""
-        kinds = {type(None): "analyze", str: "serving_default", tuple: "classify_span"}
-        rows = {
+        kinds = {str: "serving_default", tuple: "classify_span"}
+        rows: dict[type, Iterator[dict[str, Any]]] = {
             kind: self._run(name, inputs, [one for one in queries if type(one.aspect) is kind])
             for kind, name in kinds.items()
         }
@@ -199,21 +227,23 @@ class SignatureAnalyzer(abc.ABC):
             aspects: list[Any] = [query.aspect for query in chunk]
             if name == "serving_default":
                 inputs["aspect"] = encode_texts(aspects)
-            elif name != "analyze":
+            elif aspects[0] is not None:
                 inputs["start"], inputs["end"] = np.array(aspects, np.int64).T.copy()
             if not any(questions):
                 return self.run_signature(name, inputs)
             inputs["question"] = encode_texts(questions)
             return self.run_signature(name + WITH_QUESTION, inputs)
 
-        chunks = list(self._chunks(rows, queries))
+        chunks = list(self._chunks(rows, queries, is_padded(name)))
         is_overlapped = self.overlapped_characters and len(chunks) > 1
         for outputs in _two_at_once(call, chunks) if is_overlapped else map(call, chunks):
             yield from output_rows(outputs)
 
-    def _chunks(self, rows: list[_Input], queries: list[Query]) -> Iterator[list[Query]]:
+    def _chunks(
+        self, rows: list[_Input], queries: list[Query], pads: bool
+    ) -> Iterator[list[Query]]:
         chunk: list[Query] = []
-        characters = 0
+        characters = longest = 0
         for query in queries:
             size = sum(map(len, rows[query.row]))
             if is_repeat := bool(chunk) and chunk[-1].row == query.row:
@@ -223,13 +253,14 @@ class SignatureAnalyzer(abc.ABC):
             is_full = (
                 len(chunk) == self.rows_per_call or characters + size > self.characters_per_call
             )
+            is_full |= pads and not fits_padded(len(chunk) + 1, max(longest, size))
             if self.overlapped_characters and not is_repeat:
                 is_full |= characters >= self.overlapped_characters
             if chunk and is_full:
                 yield chunk
-                chunk, characters = [], 0
+                chunk, characters, longest = [], 0, 0
             chunk.append(query)
-            characters += size
+            characters, longest = characters + size, max(longest, size)
         if chunk:
             yield chunk
 

@@ -11,12 +11,15 @@ import tensorflow as tf
 
 from absa_tf.inference.answers import OK, WITH_QUESTION
 from absa_tf.inference.batching import in_batches
-from absa_tf.inference.listing import filled, listed, own_soft_targets, own_spans
+from absa_tf.inference.json_records import json_records
+from absa_tf.inference.listing import Listing, filled, listed, own_soft_targets, own_spans, padded
+from absa_tf.inference.padding import TOO_WIDE
 from absa_tf.inference.requests import (
     Targets,
     Texts,
     accept_answers,
     accept_texts,
+    is_too_wide,
     locate_spans,
     locate_terms,
 )
@@ -35,7 +38,8 @@ class InferenceGraph:
         self._model, self._featurizer, self._at_once = model, featurizer, at_once
         # The other tasks describe the aspects, so those are found first.
         self._tasks = sorted(tasks, key=lambda task: task.finds != ASPECT)
-        # Three signatures share this one, so the model is traced once for them all.
+        # Several signatures share each of these, so the model is traced once for them all.
+        self._list = tf.function(self._list_spans, autograph=False)
         self._describe = tf.function(self._describe_targets, autograph=False)
         span = {"text": tf.string, "start": tf.int64, "end": tf.int64}
         self.signatures = {"labels": _signature(self._list_labels, text=tf.string)}
@@ -46,6 +50,7 @@ class InferenceGraph:
         self._add("explain", self._explain, **span)
         if self._tasks[0].finds == ASPECT:
             self._add("analyze", self._analyze, text=tf.string)
+            self._add("records", self._records, text=tf.string)
         self.teach = _signature(self._teach, text=tf.string, question=tf.string)
         """The outputs of `analyze`, and each task's soft targets. It is not exported."""
 
@@ -152,13 +157,24 @@ class InferenceGraph:
         )
 
     def _analyze(self, text: tf.Tensor, question: Question) -> Columns:
+        is_refused = is_too_wide(text)
+        listings, status = self._list(tf.where(is_refused, "", text), question)
+        return padded(listings) | {"status": tf.where(is_refused, TOO_WIDE, status)}
+
+    def _records(self, text: tf.Tensor, question: Question) -> Columns:
+        listings, status = self._list(text, question)
+        return {"record": json_records(text, status, listings, self._model.labels)}
+
+    def _list_spans(
+        self, text: tf.Tensor, question: Question
+    ) -> tuple[dict[str, Listing], tf.Tensor]:
         texts = self._accept(text, question)
-        return listed(self._find(texts)[0], texts) | {"status": texts.status}
+        return listed(self._find(texts)[0], texts), texts.status
 
     def _teach(self, text: tf.Tensor, question: tf.Tensor) -> tuple[Columns, Found]:
         texts = self._accept(text, question if self._model.settings.questions is True else None)
         found, soft = self._find(texts, teaches=True)
-        return listed(found, texts) | {"status": texts.status}, soft
+        return padded(listed(found, texts)) | {"status": texts.status}, soft
 
     def _find(self, texts: Texts, teaches: bool = False) -> tuple[Found, Found]:
         """The spans that the tasks find in `texts` and, if it `teaches`, their soft targets."""

@@ -1,10 +1,20 @@
-"""From the spans found in each passage to the `analyze` signature's lists for each text."""
+"""From the spans found in each passage to the lists of spans for each text."""
+
+from typing import NamedTuple
 
 import tensorflow as tf
 
 from absa_tf.inference.requests import Texts
 from absa_tf.tasks.task import ASPECT, Columns, Found
 from absa_tf.text import Windows, Words, flat
+
+
+class Listing(NamedTuple):
+    """All the spans of one kind, text after text."""
+
+    columns: Columns
+    splits: tf.Tensor
+    """`(texts + 1,)`: each text's first span, and last the total."""
 
 
 def own_spans(found: Found, kind: str, windows: Windows) -> Columns:
@@ -24,9 +34,9 @@ def own_spans(found: Found, kind: str, windows: Windows) -> Columns:
     return {name: flat.take(values, kept) for name, values in columns.items()}
 
 
-def listed(found: Found, texts: Texts) -> Columns:
-    """`KIND_count` `(texts,)` and `KIND_COLUMN` `(texts, most)`. Aspects' names have no prefix."""
-    words, outputs = texts.words, {}
+def listed(found: Found, texts: Texts) -> dict[str, Listing]:
+    """Each kind's spans, with their words and offsets, and links as indices into a text's list."""
+    words, listings = texts.words, {}
     starts, ends = words.offsets()
     joined = tf.strings.reduce_join(texts.text, axis=0)
     for kind, columns in found.items():
@@ -36,14 +46,21 @@ def listed(found: Found, texts: Texts) -> Columns:
         first, last = columns.pop("first"), columns.pop("stop") - 1
         byte_start = flat.take(words.byte_start, first)
         text = tf.strings.substr(joined, byte_start, flat.take(words.byte_end, last) - byte_start)
-        prefix, text_name = ("", "term") if kind == ASPECT else (f"{kind}_", "text")
         columns |= {
-            text_name: text,
+            "term" if kind == ASPECT else "text": text,
             "start": flat.take(starts, first),
             "end": flat.take(ends, last),
         }
-        splits = flat.count_below(first, words.row_words)
-        index = flat.padded(tf.range(tf.size(first)), splits[:-1], splits[1:], -1)
+        listings[kind] = Listing(columns, flat.count_below(first, words.row_words))
+    return listings
+
+
+def padded(listings: dict[str, Listing]) -> Columns:
+    """`KIND_count` `(texts,)` and `KIND_COLUMN` `(texts, most)`. Aspects' names have no prefix."""
+    outputs = {}
+    for kind, (columns, splits) in listings.items():
+        prefix = "" if kind == ASPECT else f"{kind}_"
+        index = flat.padded(tf.range(splits[-1]), splits[:-1], splits[1:], -1)
         outputs[f"{prefix}count"] = tf.cast(splits[1:] - splits[:-1], tf.int64)
         outputs |= {prefix + name: filled(values, index) for name, values in columns.items()}
     return outputs

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction
 
 Row: TypeAlias = dict[str, Any]
+Finding = TypeVar("Finding", AspectPrediction, OpinionPrediction)
 
 
 def output_rows(outputs: dict[str, np.ndarray]) -> Iterator[Row]:
@@ -30,17 +31,29 @@ def analysis(text: str, row: Row, labels: Sequence[str]) -> Prediction:
     own = {name: one for name, one in row.items() if name.partition("_")[0] not in kinds}
     aspects = [given_aspect(text, one, labels) for one in _spans(own, "")]
     opinions = [
-        OpinionPrediction(
-            text[one["start"] : one["end"]],
-            one["start"],
-            one["end"],
-            None if one["aspect"] < 0 else one["aspect"],
-            **_judgement(one, labels),
-            request=one.get("request"),
+        _filled(
+            OpinionPrediction,
+            one
+            | _judgement(one, labels)
+            | {"text": text[one["start"] : one["end"]]}
+            | {"aspect": None if one["aspect"] < 0 else one["aspect"]},
         )
         for one in spans.pop("opinion", ())
     ]
     return Prediction(text, aspects, None, opinions, extra=spans)
+
+
+def from_record(text: str, record: Row) -> Prediction:
+    """From the JSON that the signature `records` gives."""
+    aspects = [_filled(AspectPrediction, one) for one in record["aspects"]]
+    opinions = [_filled(OpinionPrediction, one) for one in record.get("opinions", ())]
+    extra = {name: one for name, one in record.items() if name not in Prediction.__match_args__}
+    return Prediction(text, aspects, record["error"], opinions, extra=extra)
+
+
+def _filled(record: type[Finding], columns: Row) -> Finding:
+    """Columns that the record has no field for, such as a newer export's, are left out."""
+    return record(**{name: columns[name] for name in record.__match_args__ if name in columns})
 
 
 def opinions_about(

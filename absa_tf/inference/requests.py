@@ -5,6 +5,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from absa_tf.inference.answers import OK
+from absa_tf.inference.padding import MAX_PADDED_CHARACTERS, PADDING_FACTOR
 from absa_tf.records import MAX_ASPECT_WORDS, MAX_QUESTION_CHARACTERS, MAX_TEXT_CHARACTERS
 from absa_tf.text import Featurizer, Words, flat
 from absa_tf.text.terms import find_terms
@@ -51,6 +52,14 @@ def accept_answers(text: tf.Tensor, question: tf.Tensor, featurizer: Featurizer)
     refusal = f"question must be valid UTF-8 of at most {MAX_QUESTION_CHARACTERS} characters"
     status = tf.where(is_usable, texts.status, refusal)
     return texts._replace(status=status, question=tf.where(is_usable, question, ""))
+
+
+def is_too_wide(text: tf.Tensor) -> tf.Tensor:
+    """The texts that `padding.fits_padded` refuses. One that is too long anyway counts as empty."""
+    length = tf.cast(tf.strings.length(text, unit="UTF8_CHAR"), tf.int64)
+    length *= tf.cast(length <= MAX_TEXT_CHARACTERS, tf.int64)
+    room = tf.maximum(PADDING_FACTOR * tf.reduce_sum(length), MAX_PADDED_CHARACTERS)
+    return tf.size(text, tf.int64) * length > room
 
 
 def locate_terms(

@@ -9,7 +9,7 @@ __all__ = ["Client", "ServerError"]
 
 
 def __getattr__(name: str) -> Any:
-    # TF Serving's message types import TensorFlow, which `serve --help` must not wait for.
+    # `serve --help` and `export --help` need not wait for gRPC and NumPy.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from absa_tf.serving import client

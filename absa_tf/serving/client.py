@@ -1,48 +1,23 @@
 """The Predictor's `predict`, over gRPC."""
 
-import random
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import grpc
 import numpy as np
-from tensorflow_serving.apis import get_model_metadata_pb2, model_pb2, predict_pb2
-from tensorflow_serving.apis.prediction_service_pb2_grpc import PredictionServiceStub
 
 from absa_tf.errors import InputError
 from absa_tf.inference.answers import WITH_QUESTION, Arrays, SignatureAnalyzer
 from absa_tf.records import AspectQueries, Prediction
+from absa_tf.serving import messages
+from absa_tf.serving.connection import Connection, ServerError
 from absa_tf.serving.tensors import read_tensors, write_tensors
+from absa_tf.serving.versions import IDENTITY
 
-_FIRST_PAUSE_SECONDS = 0.2
-_LONGEST_PAUSE_SECONDS = 5.0
-_CHANNEL_OPTIONS = [
-    ("grpc.max_receive_message_length", -1),  # An answer can pass the default of 4 MiB.
-    ("grpc.lb_policy_name", "round_robin"),  # A host name may stand for several replicas.
-    ("grpc.initial_reconnect_backoff_ms", 100),  # The default, 1 s, outlasts the first retries.
-    ("grpc.max_reconnect_backoff_ms", 2_000),
-]
-_REMEDIES = {
-    grpc.StatusCode.UNAVAILABLE: "Check the address (gRPC, not REST) and that `absa-tf serve` runs",
-    grpc.StatusCode.NOT_FOUND: "Check the version and the name: the last part of MODELS/NAME",
-    grpc.StatusCode.DEADLINE_EXCEEDED: "Raise the timeout, or send less at a time",
-    grpc.StatusCode.RESOURCE_EXHAUSTED: "Send less at once, or raise TF Serving's grpc_max_threads",
-    grpc.StatusCode.FAILED_PRECONDITION: "Serve an `absa-tf export`; callers' inputs are [batch]",
-}
-# TF Serving's answers when its queue is full, and when all of its gRPC threads are taken.
-_BUSY = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.RESOURCE_EXHAUSTED)
-# It says this to every caller in a batch that holds one wrongly shaped request.
-_SPOILED_BATCH = "from different tasks have different shapes"
+__all__ = ["Client", "ServerError"]
 
-
-class ServerError(InputError):
-    """The server could not be reached, or refused a request. `code` is the gRPC status."""
-
-    def __init__(self, message: str, code: grpc.StatusCode = grpc.StatusCode.UNKNOWN) -> None:
-        super().__init__(message)
-        self.code = code
+_NO_SUCH_SIGNATURE = grpc.StatusCode.FAILED_PRECONDITION
 
 
 @dataclass(frozen=True)
@@ -53,7 +28,9 @@ class _Description:
     has_topics: bool
     reads_questions: bool
     languages: tuple[str, ...]
+    has_records: bool
     version: int = field(compare=False)
+    identity: tuple[str, ...] = field(compare=False)
 
 
 class Client(SignatureAnalyzer):
@@ -94,16 +71,9 @@ class Client(SignatureAnalyzer):
             raise InputError("give a version or a label, not both")
         if timeout <= 0 or retries < 0:
             raise InputError("timeout must be above 0, and retries at least 0")
-        self._address, self._timeout, self._retries = address, timeout, retries
-        self._spec = model_pb2.ModelSpec(name=name, version_label=label)
-        if version is not None:
-            self._spec.version.value = version
-        if tls:
-            credentials = grpc.ssl_channel_credentials() if tls is True else tls
-            self._channel = grpc.secure_channel(address, credentials, _CHANNEL_OPTIONS)
-        else:
-            self._channel = grpc.insecure_channel(address, _CHANNEL_OPTIONS)
-        self._stub = PredictionServiceStub(self._channel)
+        self._connection = Connection(address, name, timeout, retries, tls)
+        self._spec: dict[str, Any] = {"name": name, "version_label": label}
+        self._spec["version"] = None if version is None else {"value": version}
         self._known: _Description | None = None
 
     def __enter__(self) -> Self:
@@ -113,7 +83,7 @@ class Client(SignatureAnalyzer):
         self.close()
 
     def close(self) -> None:
-        self._channel.close()
+        self._connection.close()
 
     @property
     def labels(self) -> list[str]:
@@ -139,6 +109,10 @@ class Client(SignatureAnalyzer):
     def languages(self) -> tuple[str, ...]:
         return (self._known or self._describe()).languages
 
+    @property
+    def _uses_records(self) -> bool:
+        return (self._known or self._describe()).has_records
+
     def predict(
         self,
         texts: Sequence[str],
@@ -155,12 +129,14 @@ class Client(SignatureAnalyzer):
         before = self._known or self._describe()
         try:
             answers = super().predict(texts, aspects, **options)
+            # A new export can take the number of one that was removed.
+            if (known := self._known or before).identity and known.identity != self._identity():
+                self._describe()
             if self._known == before:
                 return answers
-        except ServerError:
-            raise
-        except ValueError:
-            if self._describe() == before:
+        except ValueError as error:
+            is_lasting = isinstance(error, ServerError) and error.code != _NO_SUCH_SIGNATURE
+            if is_lasting or self._describe() == before:
                 raise
         # A version with other labels or abilities took over, so what we knew no longer fits.
         return super().predict(texts, aspects, **options)
@@ -172,50 +148,36 @@ class Client(SignatureAnalyzer):
         return read_tensors(response.outputs)
 
     def _describe(self) -> _Description:
-        request = get_model_metadata_pb2.GetModelMetadataRequest(
-            model_spec=self._spec, metadata_field=["signature_def"]
-        )
-        metadata = self._call(self._stub.GetModelMetadata, request)
-        signatures = get_model_metadata_pb2.SignatureDefMap()
-        metadata.metadata["signature_def"].Unpack(signatures)
-        outputs = {name for one in signatures.signature_def.values() for name in one.outputs}
-        names = signatures.signature_def
+        request = messages.MetadataRequest(model_spec=self._spec, metadata_field=["signature_def"])
+        metadata = self._connection.call("GetModelMetadata", request, messages.MetadataResponse)
+        signatures = metadata.metadata["signature_def"].value.signature_def
+        outputs = {name for one in signatures.values() for name in one.outputs}
         self._known = description = _Description(
+            identity=self._identity() if IDENTITY in signatures else (),
             labels=self._listed("labels"),
-            extracts="analyze" in names,
-            reads_questions="serving_default" + WITH_QUESTION in names,
-            languages=self._listed("languages") if "languages" in names else (),
+            extracts="analyze" in signatures,
+            has_records="records" in signatures,
+            reads_questions="serving_default" + WITH_QUESTION in signatures,
+            languages=self._listed("languages") if "languages" in signatures else (),
             finds_opinions="opinion_count" in outputs,
             has_topics="topic" in outputs,
             version=metadata.model_spec.version.value,
         )
         return description
 
+    def _identity(self) -> tuple[str, ...]:
+        try:
+            return self._listed(IDENTITY)
+        except ServerError as error:
+            if error.code != _NO_SUCH_SIGNATURE:
+                raise
+            return ()
+
     def _listed(self, signature: str) -> tuple[str, ...]:
         answer = self._predict(signature, {"text": np.array([b""], dtype=object)})
         return tuple(value.decode() for value in answer.outputs[signature].string_val)
 
     def _predict(self, signature: str, inputs: Arrays) -> Any:
-        request = predict_pb2.PredictRequest(model_spec=self._spec)
-        request.model_spec.signature_name = signature
+        request = messages.PredictRequest(model_spec=self._spec | {"signature_name": signature})
         write_tensors(inputs, request.inputs)
-        return self._call(self._stub.Predict, request)
-
-    def _call(self, method: Callable[..., Any], request: Any) -> Any:
-        deadline = time.monotonic() + self._timeout
-        pause, retries = _FIRST_PAUSE_SECONDS, self._retries
-        while True:
-            try:
-                return method(request, timeout=deadline - time.monotonic())
-            except grpc.RpcError as error:
-                may_pass = error.code() in _BUSY or _SPOILED_BATCH in (error.details() or "")
-                if not (may_pass and retries) or time.monotonic() + pause >= deadline:
-                    raise self._explained_error(error) from None
-            time.sleep(pause * random.uniform(0.5, 1))  # Refused callers must not return as one.
-            pause, retries = min(2 * pause, _LONGEST_PAUSE_SECONDS), retries - 1
-
-    def _explained_error(self, error: grpc.RpcError) -> ServerError:
-        code = error.code()
-        cause = f"no answer from model {self._spec.name!r} at {self._address}"
-        remedy = f". {_REMEDIES[code]}" if code in _REMEDIES else ""
-        return ServerError(f"{cause} ({code.name}: {error.details()}){remedy}", code)
+        return self._connection.call("Predict", request, messages.PredictResponse)

@@ -12,6 +12,7 @@ from absa_tf.serving.versions import check_model_folder, version_folders
 
 IMAGE = "tensorflow/serving:2.21.0"
 LOOPBACK = "127.0.0.1"
+EVERY_INTERFACE = "0.0.0.0"
 PROGRAMS = {"native": "tensorflow_model_server", "docker": "docker"}
 ENGINES = ("auto", *PROGRAMS, "embedded")
 BATCHING = {
@@ -47,18 +48,25 @@ class Deployment:
         if not re.fullmatch(r"[^/:]+", self.name):
             raise InputError(f"{self.name!r} cannot be part of a URL; choose another with --name")
         if not self.host:
-            raise InputError(f"--host is empty; give {LOOPBACK}, or 0.0.0.0 for every interface")
+            raise InputError(f"--host is empty; give {LOOPBACK}, or {EVERY_INTERFACE} for all")
         if not (0 <= self.port < 2**16 and 0 <= self.rest_port < 2**16):
             raise InputError("--port and --rest-port must be between 0 and 65535")
         if self.port == self.rest_port != 0:
             raise InputError("--port and --rest-port must differ")
 
 
-def choose_engine(engine: str) -> str:
+def choose_engine(engine: str, host: str) -> str:
+    """`tensorflow_model_server` listens on every interface, so it starts only if that is asked."""
     if engine == "auto":
-        return "native" if shutil.which(PROGRAMS["native"]) else "embedded"
+        is_open = host == EVERY_INTERFACE
+        return "native" if is_open and shutil.which(PROGRAMS["native"]) else "embedded"
     if engine in PROGRAMS and not shutil.which(PROGRAMS[engine]):
         raise InputError(f"{PROGRAMS[engine]} is not on PATH; install it or use --engine embedded")
+    if engine == "native" and host != EVERY_INTERFACE:
+        raise InputError(
+            f"{PROGRAMS[engine]} listens on every interface, with no authentication; add --host "
+            f"{EVERY_INTERFACE} to allow that, or use --engine docker or --engine embedded"
+        )
     return engine
 
 

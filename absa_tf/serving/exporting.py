@@ -2,21 +2,22 @@
 
 import contextlib
 import json
-import tempfile
+import uuid
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
-from absa_tf.data.files import writing
+from absa_tf.data.files import scratch_beside, writing
 from absa_tf.data.topics import TopicSource
 from absa_tf.inference.answers import Arrays
 from absa_tf.inference.predictor import Predictor
 from absa_tf.serving.audit import unservable_parts
 from absa_tf.serving.saved_model import WARMUP_FILE, SavedModel
 from absa_tf.serving.tensors import write_tensors
-from absa_tf.serving.versions import check_model_folder, version_folders
+from absa_tf.serving.versions import IDENTITY, check_model_folder, publish
 
 LABELS_FILE = Path("assets.extra", "labels.json")
 TOLERANCE = 1e-4
@@ -43,19 +44,20 @@ def export_run(
     with writing(model):
         model.mkdir(parents=True, exist_ok=True)
     # Servers ignore a folder whose name is no number, so none can see a half-written version.
-    with writing(model), tempfile.TemporaryDirectory(dir=model, prefix=".draft-") as scratch:
-        draft = Path(scratch, "version")
+    with writing(model), scratch_beside(model / "version") as scratch:
+        draft = scratch / "version"
         with writing(model, tf.errors.OpError):
             _write(predictor, draft)
         _check(predictor, draft)
-        return _publish(draft, model)
+        return publish(draft, model)
 
 
 def _write(predictor: Predictor, draft: Path) -> None:
     # Holding the Keras model instead would store the weights twice, or fail in the C++ loader.
     module = tf.Module()
     module.resources = list(predictor.graph.trackables())
-    tf.saved_model.save(module, str(draft), signatures=dict(predictor.graph.signatures))
+    signatures = predictor.graph.signatures | {IDENTITY: identity_signature()}
+    tf.saved_model.save(module, str(draft), signatures=signatures)
 
     (draft / LABELS_FILE).parent.mkdir()
     (draft / LABELS_FILE).write_text(json.dumps(predictor.labels) + "\n", encoding="utf-8")
@@ -65,6 +67,16 @@ def _write(predictor: Predictor, draft: Path) -> None:
             log.predict_log.request.model_spec.signature_name = name
             write_tensors(inputs, log.predict_log.request.inputs)
             writer.write(log.SerializeToString())
+
+
+def identity_signature() -> Any:
+    identity = uuid.uuid4().hex
+
+    @tf.function(input_signature=[tf.TensorSpec([None], tf.string, "text")], autograph=False)
+    def give(text: tf.Tensor) -> dict[str, tf.Tensor]:
+        return {IDENTITY: tf.fill(tf.shape(text), identity)}
+
+    return give
 
 
 def _probes(predictor: Predictor) -> dict[str, Arrays]:
@@ -90,21 +102,16 @@ def _check(predictor: Predictor, draft: Path) -> None:
             for key, expected in predictor.run_signature(name, inputs).items():
                 if outputs[key].shape[:1] != (len(_PROBES),):
                     raise ExportError(f"{key!r} of {name!r} lacks the batch axis that servers need")
-                if not _agree(outputs[key], expected):
+                if not (_same_records if key == "record" else _agree)(outputs[key], expected):
                     raise ExportError(f"{key!r} of {name!r} is not a number, or not the run's")
+
+
+def _same_records(got: np.ndarray, expected: np.ndarray) -> bool:
+    ours, theirs = (tf.nest.flatten(list(map(json.loads, side))) for side in (got, expected))
+    return len(ours) == len(theirs) and all(map(_agree, map(np.array, ours), map(np.array, theirs)))
 
 
 def _agree(got: np.ndarray, expected: np.ndarray) -> bool:
     if got.dtype.kind == "f" and got.shape == expected.shape:
         return np.allclose(got, expected, rtol=0, atol=TOLERANCE)
     return np.array_equal(got, expected)
-
-
-def _publish(draft: Path, model: Path) -> Path:
-    while True:
-        version = model / str(max(version_folders(model), default=0) + 1)
-        try:
-            return draft.rename(version)
-        except OSError:
-            if not version.exists():  # Otherwise another export has just taken this number.
-                raise

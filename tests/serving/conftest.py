@@ -15,6 +15,7 @@ import tensorflow as tf
 from absa_tf.serving.embedded import watcher
 from absa_tf.serving.embedded.server import running
 from absa_tf.serving.engines import Deployment
+from absa_tf.serving.exporting import identity_signature
 from absa_tf.serving.saved_model import SavedModel
 
 
@@ -49,6 +50,7 @@ def write_mock(folder, labels):
     span = [strings("text"), integers("start"), integers("end")]
     by_span = tf.function(answer, input_signature=span, autograph=False)
     signatures = {"serving_default": by_term, "classify_span": by_span, "labels": names}
+    signatures["identity"] = identity_signature()
     tf.saved_model.save(module, str(folder), signatures)
 
 

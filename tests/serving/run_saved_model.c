@@ -1,6 +1,6 @@
 /* Runs a SavedModel with the loader that TF Serving uses, and no Python. Each line of stdin is
  * tab-separated: "library PATH", "load FOLDER", "feed TENSOR STRING..." or "fetch TENSOR", which
- * prints that float tensor on one line and forgets the feeds. */
+ * prints that tensor's floats or strings on one line and forgets the feeds. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdio.h>
@@ -56,7 +56,12 @@ int main(void) {
       TF_Tensor* result = NULL;
       TF_SessionRun(session, NULL, feeds, values, fed, &fetch, &result, 1, NULL, 0, NULL, status);
       for (int at = 0; result && at < TF_TensorElementCount(result); at++) {
-        printf("%.9g ", ((float*)TF_TensorData(result))[at]);
+        if (TF_TensorType(result) == TF_STRING) {
+          TF_TString* string = (TF_TString*)TF_TensorData(result) + at;
+          printf("%.*s\t", (int)TF_StringGetSize(string), TF_StringGetDataPointer(string));
+        } else {
+          printf("%.9g ", ((float*)TF_TensorData(result))[at]);
+        }
       }
       puts("");
       fed = 0;

@@ -7,7 +7,7 @@ from grpc import StatusCode
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa_tf.serving.embedded import batching
+from absa_tf.serving.embedded import batching, parts
 from absa_tf.serving.embedded.batching import Batcher
 from absa_tf.serving.embedded.refusal import Refusal
 
@@ -68,7 +68,7 @@ def test_every_caller_gets_its_own_rows_from_its_own_model_and_signature(plan):
 
 
 def test_a_long_text_is_not_merged_with_short_ones():
-    model, long = Echo(), b"x" * batching.MAX_MERGED_BYTES
+    model, long = Echo(), b"x" * parts.MAX_CALL_BYTES
     answers([(model, "", texts(text)) for text in (b"a", long, b"b")])
     assert model.calls == [[b"a", b"b"], [long]]
 
@@ -87,3 +87,56 @@ def test_a_full_queue_refuses_at_once(monkeypatch, limit):
     with pytest.raises(Refusal) as refused:
         answers([(Echo(), "", texts(b"a"))] * 3)
     assert refused.value.code == StatusCode.UNAVAILABLE
+
+
+LONG = b"x" * (parts.MAX_CALL_BYTES + 1)
+
+
+class SlowOnLongTexts(Echo):
+    def __init__(self):
+        super().__init__()
+        self.long_calls = threading.Semaphore(0)
+
+    def run(self, signature, inputs):
+        assert len(inputs["text"][0]) < len(LONG) or self.long_calls.acquire(timeout=60)
+        return super().run(signature, inputs)
+
+
+def test_a_small_request_passes_a_large_one_and_large_ones_take_turns():
+    model = SlowOnLongTexts()
+
+    async def ask():
+        batcher = Batcher()
+        first = batcher.submit(model, "", texts(LONG + b"1", LONG + b"2"))
+        second = batcher.submit(model, "", texts(LONG + b"3"))
+        await batcher.submit(model, "", texts(b"0"))
+        model.long_calls.release(3)
+        await second
+        return (await first)["text"].tolist()
+
+    assert asyncio.run(ask()) == [LONG + b"1", LONG + b"2"]
+    assert [call[0][-1:] for call in model.calls] == [b"0", b"1", b"3", b"2"]
+
+
+def test_stopping_refuses_at_once_what_cannot_finish_in_time():
+    model = SlowOnLongTexts()
+
+    async def ask():
+        batcher = Batcher()
+        large = batcher.submit(model, "", texts(LONG, LONG, LONG))
+        (job,) = batcher._jobs()
+        job.answered, job.seconds = [{}], 1_000
+        small = batcher.submit(model, "", texts(b"a"))
+        await batcher.drain(500)
+        model.long_calls.release(3)
+        with pytest.raises(Refusal, match="stopping"):
+            batcher.submit(model, "", texts(b"late"))
+        return large.exception().code, small.result()["text"].tolist()
+
+    assert asyncio.run(ask()) == (StatusCode.UNAVAILABLE, [b"a"])
+
+
+def test_the_aspects_of_one_long_text_stay_in_one_call():
+    rows = texts(LONG, LONG, LONG + b"!")
+    assert [part.size.rows for part in parts.split(rows)] == [1, 1, 1]
+    assert [part.size.rows for part in parts.split(rows | {"start": np.arange(3)})] == [2, 1]

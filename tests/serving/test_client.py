@@ -2,6 +2,7 @@ import contextlib
 import shutil
 import socket
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
@@ -52,6 +53,27 @@ def test_more_rows_than_a_request_holds_come_back_in_order(address):
         answers = client.predict(["abcdefg"] * len(lengths), ["x" * size for size in lengths])
         assert (client.labels, client.extracts) == (["good", "bad"], False)
     assert [answer.aspects[0].end for answer in answers] == lengths
+
+
+def test_a_client_needs_no_tensorflow_and_pickles_and_a_fork_is_told_to_spawn(address):
+    program = f"""
+import multiprocessing, pickle, sys
+sys.modules["tensorflow"] = None
+from absa_tf.serving import Client
+client, asked = Client({address!r}, "demo"), (["tea time"], ["tea"])
+def ask_in_a_fork():
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        try:
+            print(pool.apply_async(client.predict, asked).get(60)[0].aspects[0].term)
+        except ValueError as error:
+            print("spawn" in str(error))
+ask_in_a_fork()
+client.predict(*asked)
+print(pickle.loads(pickle.dumps(client)).predict(*asked)[0].aspects[0].term)
+ask_in_a_fork()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout.split() == ["tea", "tea", "True"], done.stderr
 
 
 def test_a_wrong_name_is_told_the_right_one(address):

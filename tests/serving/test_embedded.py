@@ -4,6 +4,7 @@ import shutil
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 
 import grpc
 import pytest
@@ -13,7 +14,7 @@ from tensorflow_serving.apis.prediction_service_pb2_grpc import PredictionServic
 
 from absa_tf import InputError
 from absa_tf.serving import Client
-from absa_tf.serving.embedded import batching
+from absa_tf.serving.embedded import batching, stalls
 
 ROW = {"text": "Good tea", "aspect": "Good"}
 SPAN = {"signature_name": "classify_span"}
@@ -192,3 +193,46 @@ def test_stopping_finishes_the_request_in_hand(
             assert entered.wait(60)
             pool.submit(lambda: (eventually(is_closed), release.set()))
         assert answer.result()["end"] == 4
+
+
+def test_another_model_under_the_same_number_is_served_and_the_client_notices(
+    serving, add_mock, tmp_path, http, eventually
+):
+    def labels():
+        body = {"signature_name": "labels", "instances": [""]}
+        return http(rest(bound), "demo:predict", body)[1]["predictions"][0]
+
+    version = add_mock(tmp_path / "1")
+    with serving(tmp_path) as bound, Client(bound.address(bound.port), "demo") as client:
+        assert client.predict(["tea"], ["tea"])[0].aspects[0].scores == {"good": 1, "bad": 0}
+        shutil.rmtree(version)
+        add_mock(version, ("up", "down"))
+        eventually(lambda: labels() == ["up", "down"])
+        assert client.predict(["tea"], ["tea"])[0].aspects[0].scores == {"up": 1, "down": 0}
+
+
+def test_stalled_connections_are_closed_and_one_that_waits_for_the_model_is_not(
+    serving, mock_server, held_model, http, monkeypatch
+):
+    monkeypatch.setattr(stalls, "STALL_SECONDS", 0.5)
+    head = b"POST /v1/models/demo:predict HTTP/1.1\r\nHost: x\r\n"
+    entered, release = held_model
+    with serving(mock_server.folder) as bound, ThreadPoolExecutor(1) as pool, ExitStack() as stack:
+        answer = pool.submit(http, rest(bound), "demo:predict", {"instances": [ROW]})
+        assert entered.wait(60)
+        stalled = []
+        for port, sent in [
+            (bound.rest_port, b""),
+            (bound.rest_port, head),
+            (bound.rest_port, head + b"Content-Length: 99\r\n\r\n{"),
+            (bound.port, b""),
+            (bound.port, b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"),
+        ]:
+            stalled.append(stack.enter_context(socket.create_connection((bound.host, port), 60)))
+            stalled[-1].sendall(sent)
+        for connection in stalled:
+            with suppress(ConnectionResetError):
+                while connection.recv(1_000):  # It times out if the server keeps it open.
+                    pass
+        release.set()
+        assert answer.result()[0] == 200

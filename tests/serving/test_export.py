@@ -11,7 +11,7 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel as SavedModelMes
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
 from absa_tf import export
-from absa_tf.serving import exporting
+from absa_tf.serving import exporting, versions
 from absa_tf.serving.audit import unservable_parts
 from absa_tf.serving.saved_model import WARMUP_FILE, SavedModel
 
@@ -23,10 +23,12 @@ RUNS = [
     "encoder-bert",
     "encoder-roberta",
     "encoder-xlmr",
+    "survey",
 ]
 ROWS = {
     "text": ["The soup was cold but the staff were lovely.", "", "Naïve décor 🙂, good wine"],
     "aspect": ["staff", "soup", "wine"],
+    "question": ["What was bad?", "", "What was good?"],
 }
 
 
@@ -62,7 +64,7 @@ def test_the_c_api_gives_the_predictors_scores(c_program, exported, tiny_predict
     script = [*(("library", str(path)) for path in libraries), ("load", str(exported(name)))]
     expected = []
     for key, signature in signatures_of(exported(name)).items():
-        if key in ("serving_default", "analyze"):
+        if key.removesuffix("_with_question") in ("serving_default", "analyze"):
             script += [("feed", info.name, *ROWS[one]) for one, info in signature.inputs.items()]
             script.append(("fetch", signature.outputs["scores"].name))
             inputs = {one: tf.constant(ROWS[one]).numpy() for one in signature.inputs}
@@ -70,9 +72,25 @@ def test_the_c_api_gives_the_predictors_scores(c_program, exported, tiny_predict
     lines = "".join("\t".join(fields) + "\n" for fields in script)
     result = subprocess.run([c_program], input=lines, capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stderr
-    assert len(expected) == 1 + tiny_predictor(name).extracts
+    model = tiny_predictor(name)
+    assert len(expected) == (1 + model.extracts) * (1 + model.reads_questions)
     for line, scores in zip(result.stdout.splitlines(), expected, strict=True):
         np.testing.assert_allclose(np.array(line.split(), float), scores, rtol=0, atol=1e-4)
+
+
+def test_the_c_api_writes_records(c_program, exported, tiny_predictor):
+    libraries = Path(tensorflow_text.__file__).parent.glob("python/ops/_*.so")
+    signature = signatures_of(exported("survey"))["records_with_question"]
+    script = [*(("library", str(path)) for path in libraries), ("load", str(exported("survey")))]
+    rows = {"text": ["The soup", 'Too much money 🙂 "'], "question": ["What was bad?", ""]}
+    script += [("feed", info.name, *rows[one]) for one, info in signature.inputs.items()]
+    script.append(("fetch", signature.outputs["record"].name))
+    lines = "".join("\t".join(fields) + "\n" for fields in script)
+    result = subprocess.run([c_program], input=lines, capture_output=True, encoding="utf-8")
+    got = [json.loads(record) for record in result.stdout.strip().split("\t")]
+    expected = tiny_predictor("survey").predict(rows["text"], questions=rows["question"])
+    leaves = tf.nest.flatten([one.to_dict() for one in expected])
+    assert tf.nest.flatten(got) == pytest.approx(leaves, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -80,12 +98,15 @@ def test_an_export_is_complete_and_fit_for_tf_serving(exported, tiny_predictor, 
     version, predictor = exported(name), tiny_predictor(name)
     signatures = signatures_of(version)
     expected = {"serving_default", "classify_span", "explain", "labels"}
-    assert set(signatures) == expected | ({"analyze"} if predictor.extracts else set())
+    expected |= {"analyze", "records"} if predictor.extracts else set()
+    if predictor.reads_questions:
+        expected |= {"languages", *(f"{one}_with_question" for one in expected - {"labels"})}
+    assert set(signatures) == expected | {"identity"}
     assert unservable_parts(version) == set()
     assert json.loads((version / "assets.extra/labels.json").read_text()) == predictor.labels
     records = tf.compat.v1.io.tf_record_iterator(str(version / WARMUP_FILE))
     requests = [PredictionLog.FromString(record).predict_log.request for record in records]
-    assert {request.model_spec.signature_name for request in requests} == set(signatures)
+    assert {request.model_spec.signature_name for request in requests} == expected
     matrices = [weight.tobytes() for weight in stored_weights(version) if weight.ndim > 1]
     assert len(matrices) == len(set(matrices)) > 0
 
@@ -128,7 +149,14 @@ def test_the_next_number_is_written_and_printed(export_again, tmp_path, capsys):
         (tmp_path / name).mkdir()
     assert export_again(tmp_path) == 0
     assert capsys.readouterr().out == f"{tmp_path / '10'}\n"
-    assert {path.name for path in tmp_path.iterdir()} == {"2", "9", "10", "notes"}
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {"2", "9", "10", "notes"}
+
+
+def test_the_number_of_a_removed_version_is_not_used_again(tmp_path):
+    for expected in ("1", "2"):
+        (tmp_path / "draft").mkdir()
+        assert versions.publish(tmp_path / "draft", tmp_path).name == expected
+        (tmp_path / expected).rmdir()
 
 
 def test_an_export_that_differs_from_its_run_never_appears(
@@ -148,8 +176,8 @@ def test_two_exports_at_once_get_two_numbers(tmp_path, monkeypatch):
     for name in ("1", "draft"):
         (tmp_path / name / name).mkdir(parents=True)
     listings = iter([{}, {1: tmp_path / "1"}])  # The other's version appears after our first look.
-    monkeypatch.setattr(exporting, "version_folders", lambda model: next(listings))
-    assert exporting._publish(tmp_path / "draft", tmp_path) == tmp_path / "2"
+    monkeypatch.setattr(versions, "version_folders", lambda model: next(listings))
+    assert versions.publish(tmp_path / "draft", tmp_path) == tmp_path / "2"
     assert (tmp_path / "1/1").exists()
 
 

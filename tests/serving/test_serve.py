@@ -23,9 +23,9 @@ def launched(tmp_path, monkeypatch):
     return commands
 
 
-def test_tensorflow_model_server_is_preferred(launched, capsys):
+def test_tensorflow_model_server_is_preferred_for_every_interface(launched, capsys):
     Path("tensorflow_model_server").touch(0o755)
-    assert serve.main(["models/demo/", "--port", "9000"]) == 0
+    assert serve.main(["models/demo/", "--port", "9000", "--host", "0.0.0.0"]) == 0
     ((program, *words),) = launched
     flags = dict(word.split("=", 1) for word in words)
     assert program == "tensorflow_model_server"
@@ -37,10 +37,11 @@ def test_tensorflow_model_server_is_preferred(launched, capsys):
     assert "engine: native" in log and "every interface" in log
 
 
-def test_a_host_that_the_native_server_would_ignore_is_refused(launched):
+@pytest.mark.parametrize("host", [[], ["--host", "127.0.0.1"]])
+def test_the_native_server_does_not_start_for_a_host_that_it_would_ignore(launched, capsys, host):
     Path("tensorflow_model_server").touch(0o755)
-    assert serve.main(["models/demo", "--host", "127.0.0.1"]) == 2
-    assert not launched
+    assert serve.main(["models/demo", "--engine", "native", *host]) == 2
+    assert not launched and "--host 0.0.0.0" in capsys.readouterr().err
 
 
 def test_docker_publishes_on_loopback_and_mounts_read_only(launched):
@@ -80,8 +81,9 @@ def test_the_commands_import_no_tensorflow():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-def test_the_embedded_server_is_the_fallback_and_ends_cleanly_on_sigterm(add_mock, tmp_path):
+def test_the_embedded_server_is_the_default_and_ends_cleanly_on_sigterm(add_mock, tmp_path):
     folder = add_mock(tmp_path / "demo/1").parent
+    (tmp_path / "tensorflow_model_server").touch(0o755)
     words = [sys.executable, "-m", "absa_tf.serve", folder, "--port=0", "--rest-port=0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(words, env={**os.environ, "PATH": str(tmp_path)}, **pipes) as server:
@@ -95,7 +97,7 @@ def test_the_embedded_server_is_the_fallback_and_ends_cleanly_on_sigterm(add_moc
         log = server.communicate(timeout=60)[1]
     assert server.returncode == 0
     assert log.splitlines() == [
-        "engine: embedded (tensorflow_model_server is not on PATH)",
+        "engine: embedded",
         "serving version 1",
         "finishing the requests in hand",
     ]

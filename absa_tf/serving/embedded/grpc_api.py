@@ -10,6 +10,7 @@ from tensorflow_serving.apis import model_service_pb2_grpc, prediction_service_p
 from tensorflow_serving.apis.predict_pb2 import PredictResponse
 
 from absa_tf.inference.answers import Arrays
+from absa_tf.serving.embedded import stalls
 from absa_tf.serving.embedded.batching import MAX_REQUEST_BYTES
 from absa_tf.serving.embedded.refusal import Refusal
 from absa_tf.serving.embedded.service import Service, check_input_names, check_row_count
@@ -17,10 +18,16 @@ from absa_tf.serving.tensors import read_tensors, write_tensors
 
 
 def grpc_server(service: Service) -> grpc.aio.Server:
+    stall_ms = int(1000 * stalls.STALL_SECONDS)
     server = grpc.aio.server(
         options=[
             ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
             ("grpc.so_reuseport", 0),  # Or a second server would silently share the port.
+            ("grpc.server_handshake_timeout_ms", stall_ms),
+            ("grpc.max_connection_idle_ms", stall_ms),  # Clients connect again by themselves.
+            ("grpc.keepalive_time_ms", stall_ms),  # Pings find a caller who froze in a call.
+            ("grpc.keepalive_timeout_ms", stall_ms),
+            ("grpc.http2.ping_timeout_ms", stall_ms),
         ]
     )
     methods = _Methods(service)

@@ -16,6 +16,7 @@ from absa_tf.inference.answers import Arrays
 from absa_tf.serving.embedded.batching import MAX_REQUEST_BYTES
 from absa_tf.serving.embedded.refusal import Refusal
 from absa_tf.serving.embedded.service import Service, check_input_names, check_row_count
+from absa_tf.serving.embedded.stalls import waiting_for_model
 
 _MODEL = "/v1/models/{name:[^/:]+}"
 _ROUTES = (_MODEL, _MODEL + "/versions/{version:[0-9]{1,18}}", _MODEL + "/labels/{label:[^/:]+}")
@@ -41,7 +42,8 @@ def rest_application(service: Service) -> web.Application:
     async def predict(request: web.Request) -> web.Response:
         body = _parse(await request.read())
         spec = _spec(request, body.get("signature_name", ""))
-        _, outputs = await service.predict(spec, _inputs(service.signature(spec), body))
+        with waiting_for_model(request.transport):
+            _, outputs = await service.predict(spec, _inputs(service.signature(spec), body))
         return web.json_response(_answer(outputs, by_row="instances" in body), dumps=_dumps)
 
     application = web.Application(client_max_size=MAX_REQUEST_BYTES, middlewares=[_json_errors])

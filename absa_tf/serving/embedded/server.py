@@ -15,12 +15,14 @@ from absa_tf.serving.embedded.batching import Batcher
 from absa_tf.serving.embedded.grpc_api import grpc_server
 from absa_tf.serving.embedded.rest_api import rest_application
 from absa_tf.serving.embedded.service import Service
+from absa_tf.serving.embedded.stalls import StallGuard
 from absa_tf.serving.embedded.watcher import Watcher
 from absa_tf.serving.engines import Deployment
 
 logger = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 25  # Kubernetes allows 30 by default.
+_SEND_SECONDS = 2  # For the last answers to leave.
 
 
 def serve(deployment: Deployment, on_ready: Callable[[Deployment], None]) -> None:
@@ -56,23 +58,27 @@ async def running(deployment: Deployment) -> AsyncIterator[Deployment]:
             logger=logger,
             access_log=None,
             handler_cancellation=True,  # A caller who has left gives up the place in the queue.
-            shutdown_timeout=DRAIN_SECONDS,
+            shutdown_timeout=_SEND_SECONDS / 2,  # aiohttp waits for this long twice.
         )
         await rest.setup()
-        stack.push_async_callback(lambda: asyncio.gather(rpc.stop(DRAIN_SECONDS), rest.cleanup()))
+        stack.push_async_callback(lambda: asyncio.gather(rpc.stop(_SEND_SECONDS), rest.cleanup()))
+        stack.push_async_callback(batcher.drain, DRAIN_SECONDS)
         try:
             port = rpc.add_insecure_port(deployment.address(deployment.port))
         except RuntimeError:
             raise _cannot_listen(deployment.address(deployment.port), "--port") from None
         await rpc.start()
         try:
-            await web.TCPSite(rest, deployment.host, deployment.rest_port).start()
+            listener = await asyncio.get_running_loop().create_server(
+                lambda: StallGuard(rest), deployment.host, deployment.rest_port, backlog=128
+            )
         except OSError:
             raise _cannot_listen(deployment.address(deployment.rest_port), "--rest-port") from None
 
+        stack.callback(listener.close)
         stack.callback(asyncio.create_task(watcher.watch()).cancel)
         logger.info("serving version %d", watcher.current.number)
-        yield replace(deployment, port=port, rest_port=rest.addresses[0][1])
+        yield replace(deployment, port=port, rest_port=listener.sockets[0].getsockname()[1])
 
 
 def _shorten_bad_http(record: logging.LogRecord) -> bool:

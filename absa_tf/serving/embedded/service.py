@@ -1,6 +1,6 @@
 """What gRPC and REST share: which version answers, and which requests are refused."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from grpc import StatusCode
@@ -10,7 +10,8 @@ from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusResponse,
 from tensorflow_serving.apis.model_pb2 import ModelSpec
 
 from absa_tf.inference.answers import Arrays
-from absa_tf.records import MAX_REQUEST_ROWS
+from absa_tf.inference.padding import TOO_WIDE, fits_padded, is_padded
+from absa_tf.records import MAX_REQUEST_ROWS, MAX_TEXT_CHARACTERS
 from absa_tf.serving.embedded.batching import Batcher
 from absa_tf.serving.embedded.refusal import Refusal
 from absa_tf.serving.embedded.watcher import Version, Watcher
@@ -35,13 +36,15 @@ class Service:
         """The version and signature that answered, and the outputs."""
         if len({len(array) for array in inputs.values()}) > 1:
             raise Refusal("every input needs the same number of rows")
-        (number, model), signature = self._version(spec), _signature_name(spec)
+        (number, model, _), signature = self._version(spec), _signature_name(spec)
+        if is_padded(signature):
+            _check_padded_size(inputs["text"])
         outputs = await self._batcher.submit(model, signature, inputs)
         answered = ModelSpec(name=self._name, version={"value": number}, signature_name=signature)
         return answered, outputs
 
     def metadata(self, spec: ModelSpec) -> GetModelMetadataResponse:
-        number, model = self._version(spec)
+        number, model, _ = self._version(spec)
         response = GetModelMetadataResponse(
             model_spec=ModelSpec(name=self._name, version={"value": number})
         )
@@ -60,6 +63,7 @@ class Service:
                     status={"error_code": error_codes_pb2.UNKNOWN, "error_message": why.reason},
                 )
                 for number, why in self._watcher.failures.items()
+                if number != current
             ),
         ]
         if spec.HasField("version"):
@@ -94,6 +98,14 @@ def check_input_names(signature: Any, names: Collection[str]) -> None:
 def check_row_count(rows: int) -> None:
     if not 0 <= rows <= MAX_REQUEST_ROWS:
         raise Refusal(f"a request may hold {MAX_REQUEST_ROWS:,} rows; got {rows:,}")
+
+
+def _check_padded_size(texts: Iterable[bytes]) -> None:
+    """The graph sees a large request only in parts, so it cannot refuse the whole."""
+    lengths = [len(text.decode(errors="replace")) for text in texts]
+    read = [length for length in lengths if length <= MAX_TEXT_CHARACTERS]
+    if read and not fits_padded(len(lengths), max(read), sum(read)):
+        raise Refusal(f"row {lengths.index(max(read))}: {TOO_WIDE}")
 
 
 def _signature_name(spec: ModelSpec) -> str:

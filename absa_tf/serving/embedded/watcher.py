@@ -6,7 +6,7 @@ import ctypes
 import gc
 import logging
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from absa_tf.errors import InputError
 from absa_tf.serving.embedded.batching import Batcher
@@ -16,15 +16,17 @@ from absa_tf.serving.versions import version_folders
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 1.0
+Listing: TypeAlias = set[tuple[Path, int, int]]
 
 
 class Version(NamedTuple):
     number: int
     model: SavedModel
+    files: Listing
 
 
 class Failure(NamedTuple):
-    files: set[tuple[Path, int, int]]
+    files: Listing
     reason: str
 
 
@@ -50,7 +52,7 @@ class Watcher:
                 await self._refresh()
 
     async def _refresh(self) -> None:
-        version = await self._load_newest(unless=self.current.number)
+        version = await self._load_newest(unless=self.current)
         if version is None:
             return
         retired, self.current = self.current.model, version
@@ -60,13 +62,14 @@ class Watcher:
         del retired
         _release_memory()
 
-    async def _load_newest(self, unless: int | None) -> Version | None:
+    async def _load_newest(self, unless: Version | None) -> Version | None:
         folders = version_folders(self._folder)
         self.failures = {number: why for number, why in self.failures.items() if number in folders}
         for number, folder in folders.items():
-            if number == unless:
-                break
             files = _listing(folder)
+            # The same number may now hold another model.
+            if unless and (number, files) == (unless.number, unless.files):
+                break
             # A version that failed while it was being copied gets another try when it changes.
             if number in self.failures and self.failures[number].files == files:
                 continue
@@ -78,7 +81,7 @@ class Watcher:
                 self.failures[number] = Failure(files, reason)
             else:
                 self.failures.pop(number, None)
-                return Version(number, model)
+                return Version(number, model, files)
         return None
 
 
@@ -88,6 +91,6 @@ def _release_memory() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def _listing(folder: Path) -> set[tuple[Path, int, int]]:
+def _listing(folder: Path) -> Listing:
     stats = {path: path.lstat() for path in folder.rglob("*")}
     return {(path, stat.st_size, stat.st_ctime_ns) for path, stat in stats.items()}
