@@ -16,7 +16,7 @@ from absa_tf.records import MAX_QUESTION_CHARACTERS
 # The patterns for headings are matched against their words, in lower case.
 _TEXT_HEADING = re.compile(
     r"(.* )?(text|reviews?|comments?|feedback|pros|cons|(dis)?like[ds]|(dis)?advantages"
-    r"|suggestions?|remarks?|verbatims?|complaints?|advice to \w+)( \d+)?"
+    r"|suggestions?|remarks?|verbatims?|answers?|complaints?|advice to \w+)( \d+)?"
 )
 _TITLE_HEADING = re.compile(r"((review|comment|post) )?(title|headline|header|summary|subject)")
 _OTHERS_WORDS = re.compile(
@@ -24,12 +24,16 @@ _OTHERS_WORDS = re.compile(
     r"|response from|translat\w+|clean(ed)?|(pre)?processed|user agent|bio)\b.*|input .*"
     r"|(product|item|app|job|hotel|book|movie) (title|description|summary)"
 )
+# Beside a review these are the shop's words. In a survey or a ticket they are the customer's.
+_SECOND_CHOICE = re.compile(r"(.* )?(response|answer|description)s?")
 _FACT_HEADING = re.compile(
     r"(.* )?(\w*name|author|user|reviewer|e ?mail|address|location|url|link|id|tags?|category"
     r"|type|date|time|job title|product|item|error)"
 )
 _ASKS_FACT = re.compile(r"(.* )?your (\w+ )?(name|e ?mail|address|job title|role)( .*)?")
-_CODE = re.compile(r"\W*\d[\d\W]*|true|false|yes|no|y|n|positive|negative|neutral", re.I)
+_CODE = re.compile(
+    r"\W*\d[\d\W]*(days?|stars?)?|true|false|yes|no|y|n|positive|negative|neutral", re.I
+)
 _SCALE_POINT = re.compile(
     r"((very|somewhat|extremely|strongly|slightly|quite|not( at all| so| very)?|neither \w+ nor) )?"
     r"(un|dis)?(likely|satisfied|agree|sure|important|useful|helpful|applicable)",
@@ -87,7 +91,8 @@ def find_text_columns(
     for name in prose:
         words = name_words(headings[name])
         is_copy = bool(cells[name]) and any(cells[name] == cells.get(other) for other in read)
-        if not (name in read or is_copy or _OTHERS_WORDS.fullmatch(words)):
+        is_second = usual and _SECOND_CHOICE.fullmatch(words) and not _is_question(headings[name])
+        if not (name in read or is_copy or is_second or _OTHERS_WORDS.fullmatch(words)):
             read.append(name)
     if not read:
         read = _last_resort(header, cells, options)

@@ -66,6 +66,10 @@ def test_a_named_column_is_read_alone_and_a_missing_one_is_refused():
         ),
         ("What is your name?,How likely?,Why?\nAnn lee,Very likely,Good tea\n", ["Why?"]),
         ("How did you come?,Why?\nBy train,Good tea\nBy train,Bad jam\n", ["Why?"]),
+        ("question,answer\nWhat to improve?,Lower prices\n", ["answer"]),
+        (f"review,manager_response,description\nBad room,{LONG},{LONG} too\n", ["review"]),
+        ("id,subject,description\n1,Late again,It came late\n", ["subject", "description"]),
+        ("review,days_since_review\nBad room,3 days\n", ["review"]),
         ("Nr;Bewertung\n1;Sehr gutes Essen\n", ["Bewertung"]),
         ("Nr,kind,words\n1,Feedback,Good tea\n2,Other,Bad jam\n", ["words"]),
         ('id,"What went\nwrong?"\n1,Bad jam\n', ["What went\nwrong?"]),
@@ -154,6 +158,11 @@ def test_json_with_a_comment_is_read_and_a_last_comma_is_named(write):
     assert texts_of(write("a.json", '// export\n[\n{"text": "Good tea"}\n]')) == ["Good tea"]
     with pytest.raises(InputError, match="JSON .*comma"):
         texts_of(write("b.json", '[{"text": "Good tea"},]'))
+
+
+def test_a_review_with_a_list_of_comments_is_one_row(write):
+    review = {"text": "Good tea", "comments": [{"text": "Thank you"}]}
+    assert texts_of(write("a.json", json.dumps(review))) == ["Good tea"]
 
 
 def test_two_lists_of_reviews_are_ambiguous(write):

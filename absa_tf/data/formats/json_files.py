@@ -84,8 +84,8 @@ def _path_to_rows(whole: Any, options: ReadOptions) -> tuple[str, ...] | None:
     lists = dict(_lists_of_objects(whole))
     with_text = [path for path, rows in lists.items() if any(_has_text(o, options) for o in rows)]
     # An API's envelope may have a `message` of its own beside its `reviews`.
-    is_envelope = any(candidates("text", [path[-1]], options) for path in with_text)
-    if _has_text(whole, options) and not is_envelope:
+    own = {key: value for key, value in whole.items() if not (with_text and key == "message")}
+    if _has_text(own, options):
         return None
     is_map = all(isinstance(row, dict) for row in whole.values())
     if is_map and any(_has_text(row, options) for row in whole.values()):
