@@ -65,8 +65,8 @@ class Run:
             added |= {"train.refit": False, "train.refit_epochs": 0}
         config = load_config(self.configs / f"{self.name}.yaml", added)
         # What a row measures must not depend on how its data is read, so `auto` is off here.
-        auto = [task for task in ("opinions", "topics") if getattr(config.model, task) == "auto"]
-        return override(config, {f"model.{task}": False for task in auto})
+        auto = [name for name, value in config.model if value == "auto"]
+        return override(config, {f"model.{name}": False for name in auto})
 
     @cached_property
     def needs(self) -> dict[str, "Run"]:
