@@ -21,6 +21,7 @@ from absa_tf.data import ReadOptions, data_files, open_table, read_examples, spl
 from absa_tf.data.corpus import Corpus, check_labels, load_examples
 from absa_tf.data.files import read_json
 from absa_tf.data.leaks import unseen_texts
+from absa_tf.data.rows import EMPTY_TEXT
 from absa_tf.data.topics import read_topics
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder
@@ -108,6 +109,8 @@ def _texts(files: Sequence[Path], options: ReadOptions, corpus: Corpus) -> list[
     for file in files:
         with open_table(file, options) as table:
             for row in table:
+                if row.problem == EMPTY_TEXT:  # A rating alone has nothing to learn from.
+                    continue
                 if row.problem:
                     problems.append(f"{table.name}, line {row.line}: {row.problem}")
                 else:

@@ -11,6 +11,7 @@ MAX_TEXT_CHARACTERS = 100_000
 MAX_QUESTION_CHARACTERS = 500
 MAX_REQUEST_ROWS = 1_024
 MAX_ASPECT_WORDS = 96
+MAX_PHRASE_WORDS = 320
 CONFLICT = "conflict"
 
 
@@ -129,6 +130,8 @@ class OpinionPrediction:
     scores: dict[str, float] = field(default_factory=dict, repr=False)
     request: bool | None = None
     """Whether it is a wish, a suggestion or a demand; None from a model that did not learn it."""
+    topic_confidence: float | None = None
+    """The chance of `topic`, or of having none; None unless topics were given."""
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -1,10 +1,11 @@
 """The topics that a user gives: names, each with any number of example phrases."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
 import yaml
 
 from absa_tf.config.loading import parse_yaml
@@ -13,6 +14,8 @@ from absa_tf.errors import InputError
 
 MAX_TOPICS = 200
 MAX_PHRASE_CHARACTERS = 300
+TOPIC_SHARPNESS = 16.0
+"""Turns the cosines between an opinion and the topics into logits."""
 
 Topics: TypeAlias = dict[str, list[str]]
 TopicSource: TypeAlias = str | Path | Iterable[str] | Mapping[str, Iterable[str] | None]
@@ -58,6 +61,14 @@ def wordings(topic: str) -> list[str]:
     """A name as words to read: `|` parts its wordings, and FOOD#QUALITY is "food quality"."""
     parts = (re.sub(r"[#_\s]+", " ", part).strip().lower() for part in topic.split("|"))
     return [part for part in parts if folded_words(part)] or [topic]
+
+
+def topic_centres(topics: Topics, embed: Callable[[Sequence[str]], np.ndarray]) -> np.ndarray:
+    """A unit vector for each topic: the mean of its wordings' and its examples'."""
+    groups = [[*wordings(name), *examples] for name, examples in topics.items()]
+    vectors = embed([text for group in groups for text in group])
+    sums = np.add.reduceat(vectors, np.cumsum([0, *map(len, groups[:-1])]))
+    return sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
 
 def opinion_phrase(term: str, words: str) -> str:

@@ -83,6 +83,11 @@ class SignatureAnalyzer(abc.ABC):
         return False
 
     @property
+    def embeds(self) -> bool:
+        """Whether the model learned topics, and so has `embed`."""
+        return False
+
+    @property
     def languages(self) -> Sequence[str]:
         """The ISO 639-1 codes of those that the model reads; empty if it does not say."""
         return ()
@@ -156,6 +161,17 @@ class SignatureAnalyzer(abc.ABC):
             replace(one, aspects=answers, error="; ".join(reasons) or None, **flags)
             for one, answers, reasons in zip(found, listed, errors, strict=True)
         ]
+
+    def embed(self, phrases: Sequence[str]) -> np.ndarray:
+        """A unit vector for each phrase or topic name, `(phrases, dim)`: like meanings lie close.
+
+        One that has no words, or more than `MAX_PHRASE_WORDS`, gets zeros.
+        """
+        if not self.embeds:
+            raise InputError("this model did not learn topics; use one such as reviews-small")
+        rows = [_Input(phrase, "") for phrase in checked_texts(phrases)]
+        outputs = self._run("embed", rows, [Query(row) for row in range(len(rows))])
+        return np.array([output["vector"] for output in outputs], np.float32)
 
     def predict_frame(
         self,

@@ -24,7 +24,9 @@ from absa_tf.inference.requests import (
     locate_terms,
 )
 from absa_tf.models import AspectModel
+from absa_tf.records import MAX_PHRASE_WORDS
 from absa_tf.tasks.task import ASPECT, Columns, Found, Task
+from absa_tf.tasks.topics import text_vectors
 from absa_tf.text import Features, Featurizer, Spans, Windows, flat
 
 Question: TypeAlias = tf.Tensor | None
@@ -51,6 +53,8 @@ class InferenceGraph:
         if self._tasks[0].finds == ASPECT:
             self._add("analyze", self._analyze, text=tf.string)
             self._add("records", self._records, text=tf.string)
+        if model.settings.topics is True:
+            self.signatures["embed"] = _signature(self._embed, text=tf.string)
         self.teach = _signature(self._teach, text=tf.string, question=tf.string)
         """The outputs of `analyze`, and each task's soft targets. It is not exported."""
 
@@ -74,6 +78,20 @@ class InferenceGraph:
 
     def _list_languages(self, text: tf.Tensor) -> Columns:
         return {"languages": tf.tile([self._model.settings.languages], [tf.size(text), 1])}
+
+    def _embed(self, text: tf.Tensor) -> Columns:
+        texts = accept_texts(text, self._featurizer)
+        first, stop = texts.words.row_words[:-1], texts.words.row_words[1:]
+        is_long = stop - first > MAX_PHRASE_WORDS
+        status = tf.where(is_long, f"text is longer than {MAX_PHRASE_WORDS} words", texts.status)
+        rows = flat.where(tf.equal(status, OK))
+
+        def run(batch: tf.Tensor, features: Features) -> Columns:
+            return {"row": flat.take(rows, batch), "vector": text_vectors(self._model, features)}
+
+        found = self._read(texts, flat.take(first, rows), flat.take(stop, rows), run)
+        vectors = tf.math.unsorted_segment_sum(found["vector"], found["row"], tf.size(text))
+        return {"vector": vectors, "status": status}
 
     def _accept(self, text: tf.Tensor, question: Question) -> Texts:
         if question is None:

@@ -120,6 +120,10 @@ class Predictor(SignatureAnalyzer):
         return self._engine.settings.questions is True
 
     @property
+    def embeds(self) -> bool:
+        return self._engine.settings.topics is True
+
+    @property
     def languages(self) -> tuple[str, ...]:
         return self._engine.settings.languages
 

@@ -40,7 +40,7 @@ def opinion_counts(example: Example, found: Prediction) -> dict[str, tuple[int, 
     `opinions` is `opinion_overlap`. The other figures ask only that the opinion's words overlap,
     whatever its aspect: `complaints` and `praise` with that polarity, `requests` with that mark.
     """
-    sides = (example, found)
+    sides: list[Any] = [example, found]
     true, predicted = map(_triplets, sides)
     counts = {"opinions": (_matches(true, predicted, _overlaps), len(true), len(predicted))}
     kinds: dict[str, Callable[[Any], bool]] = {

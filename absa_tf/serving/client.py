@@ -27,6 +27,7 @@ class _Description:
     finds_opinions: bool
     has_topics: bool
     reads_questions: bool
+    embeds: bool
     languages: tuple[str, ...]
     has_records: bool
     version: int = field(compare=False)
@@ -106,6 +107,10 @@ class Client(SignatureAnalyzer):
         return (self._known or self._describe()).reads_questions
 
     @property
+    def embeds(self) -> bool:
+        return (self._known or self._describe()).embeds
+
+    @property
     def languages(self) -> tuple[str, ...]:
         return (self._known or self._describe()).languages
 
@@ -156,6 +161,7 @@ class Client(SignatureAnalyzer):
             identity=self._identity() if IDENTITY in signatures else (),
             labels=self._listed("labels"),
             extracts="analyze" in signatures,
+            embeds="embed" in signatures,
             has_records="records" in signatures,
             reads_questions="serving_default" + WITH_QUESTION in signatures,
             languages=self._listed("languages") if "languages" in signatures else (),

@@ -12,7 +12,7 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.config import TrainConfig
-from absa_tf.data.topics import Topics, wordings
+from absa_tf.data.topics import TOPIC_SHARPNESS, Topics, topic_centres, wordings
 from absa_tf.encoders.words import built
 from absa_tf.errors import InputError
 from absa_tf.scoring import Evaluation
@@ -22,7 +22,6 @@ from absa_tf.tasks.task import ASPECT, Columns, Encoded, Found, Table, Task
 from absa_tf.text import Features, Featurizer, Spans, flat
 
 _HIDDEN_DIM = 64
-_SHARPNESS = 16.0
 _LEARNED_FLOOR = 0.4  # Training pushes the right name's cosine above this, and the others' below.
 _RIVALS = 2
 _PHRASE_SHARE = 0.2
@@ -142,29 +141,30 @@ class TopicMatching(Task):
                 "a BiLSTM model cannot match topics; use reviews-small or an encoder preset's run"
             )
         self.names = list(topics)
-        groups = [(wordings(name), examples) for name, examples in topics.items()]
-        texts = [text for names, examples in groups for text in (*names, *examples)]
-        parts = (texts[at : at + _NAMES_AT_ONCE] for at in range(0, len(texts), _NAMES_AT_ONCE))
-        encoded = [text_vectors(model, featurizer.whole_texts(tf.constant(one))) for one in parts]
-        vector = dict(zip(texts, np.concatenate(encoded), strict=True))
-        centres = np.array(
-            [sum(vector[one] for one in (*names, *examples)) for names, examples in groups]
-        )
-        self._vectors = centres / np.linalg.norm(centres, axis=1, keepdims=True)
+
+        def embed(texts: Sequence[str]) -> np.ndarray:
+            parts = (texts[at : at + _NAMES_AT_ONCE] for at in range(0, len(texts), _NAMES_AT_ONCE))
+            features = (featurizer.whole_texts(tf.constant(part)) for part in parts)
+            return np.concatenate([text_vectors(model, one) for one in features])
+
+        self._vectors = topic_centres(topics, embed)
 
     def decode(self, encoded: Encoded, found: Found) -> None:
         words, aspects = encoded.words, Spans.of(found[ASPECT])
-        found[ASPECT]["topic"] = self._match(aspects.mean(words))
+        found[ASPECT]["topic"], _ = self._match(aspects.mean(words))
         for columns in (one for one in found.values() if ASPECT in one):
             about = aspects.starting_at(columns["passage"], columns[ASPECT])
-            columns["topic"] = self._match(about.mean(words) + Spans.of(columns).mean(words))
+            vectors = about.mean(words) + Spans.of(columns).mean(words)
+            columns["topic"], columns["topic_confidence"] = self._match(vectors)
 
-    def _match(self, vectors: tf.Tensor) -> tf.Tensor:
+    def _match(self, vectors: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """Each vector's topic and its chance. "None" competes, with the floor as its cosine."""
         spared = _unit(self.model, tf.pad(vectors, [[0, 1], [0, 0]]))
-        cosines = tf.matmul(spared, self._vectors, transpose_b=True)[:-1]
-        floor = tf.fill([tf.shape(cosines)[0], 1], self.settings.topic_floor)
-        best = tf.argmax(tf.concat([cosines, floor], 1), 1)
-        return flat.take(tf.constant([*self.names, ""]), best)
+        cosines = tf.matmul(spared, self._vectors, transpose_b=True)
+        cosines = tf.pad(cosines, [[0, 0], [0, 1]], constant_values=self.settings.topic_floor)
+        chances = tf.nn.softmax(TOPIC_SHARPNESS * cosines)[:-1]
+        topics = flat.take(tf.constant([*self.names, ""]), tf.argmax(chances, 1))
+        return topics, tf.reduce_max(chances, 1)
 
     def score(self, evaluation: Evaluation) -> dict[str, Any]:
         return score_topics(evaluation, self.names)
@@ -216,7 +216,7 @@ def _naming_loss(
 ) -> tf.Tensor:
     """The right name must win; and with it taken away, "none" must."""
     cosines = tf.matmul(vectors, names, transpose_b=True)
-    logits = _SHARPNESS * tf.pad(cosines, [[0, 0], [0, 1]], constant_values=_LEARNED_FLOOR)
+    logits = TOPIC_SHARPNESS * tf.pad(cosines, [[0, 0], [0, 1]], constant_values=_LEARNED_FLOOR)
     is_right = tf.one_hot(right_name, tf.shape(logits)[1])
     right = -tf.reduce_sum(is_right * tf.nn.log_softmax(logits), 1)
     none_left = -tf.nn.log_softmax(logits - 1e4 * is_right)[:, -1]

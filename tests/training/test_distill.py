@@ -28,7 +28,7 @@ def test_a_student_learns_every_task_from_bare_texts(argv, tmp_path, monkeypatch
     rows = [row for row in tiny.opinion_rows() if row["text"] in held_out]
     argv += ["--test", str(tiny.write_rows(tmp_path / "test.jsonl", rows))]
     assert distill.main(argv) == 0
-    assert "1 rows cannot be read" in capsys.readouterr().err
+    assert "cannot be read" not in capsys.readouterr().err
     metrics = json.loads((tmp_path / "student/metrics.json").read_text())
     assert metrics["test"]["triplet"]["f1"] > 0.8
     student = absa_tf.load(tmp_path / "student", topics="food, staff, price")

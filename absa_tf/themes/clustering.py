@@ -1,0 +1,42 @@
+"""Groups of vectors that lie close together, by average linkage on a sample."""
+
+import numpy as np
+from scipy.cluster import hierarchy
+
+from absa_tf.themes.findings import unit
+
+NO_GROUP = -1
+_SAMPLE = 4_000  # Linkage takes quadratic memory. This many still show a theme of 0.3%.
+
+
+class Tree:
+    """The merges of a seeded sample, in which a vector is drawn as often as it occurs."""
+
+    def __init__(self, vectors: np.ndarray, counts: np.ndarray, sample: int = _SAMPLE) -> None:
+        rows = np.repeat(np.arange(len(counts)), counts)
+        if len(rows) > sample:
+            rows = np.sort(np.random.default_rng(0).choice(rows, sample, replace=False))
+        self._sample = vectors[rows]
+        distances = np.clip(1 - self._sample @ self._sample.T, 0, 2)
+        above = distances[~np.tri(len(rows), dtype=bool)]
+        self._merges = hierarchy.linkage(above, "average") if len(rows) > 1 else None
+
+    def centres(self, similarity: float, min_size: float = 1) -> np.ndarray:
+        """Of the groups whose members' mean cosine is at least `similarity`, largest first."""
+        if self._merges is None:
+            return self._sample[: int(min_size <= 1)]
+        group = hierarchy.fcluster(self._merges, 1 - similarity, "distance")
+        sizes = np.bincount(group)
+        sums = np.zeros((len(sizes), self._sample.shape[1]), np.float32)
+        np.add.at(sums, group, self._sample)
+        order = np.argsort(-sizes, kind="stable")
+        return unit(sums[order[sizes[order] >= max(min_size, 1)]])
+
+    def __len__(self) -> int:
+        return len(self._sample)
+
+
+def nearest(vectors: np.ndarray, centres: np.ndarray, floor: float) -> np.ndarray:
+    """Each vector's closest centre, or `NO_GROUP` if its cosine is below `floor`."""
+    cosines = np.pad(vectors @ centres.T, ((0, 0), (1, 0)), constant_values=floor)
+    return cosines.argmax(1) - 1

@@ -1,0 +1,95 @@
+"""Filing each finding under a topic or a found theme, and under a reason."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from absa_tf.data.topics import TOPIC_SHARPNESS, Topics, topic_centres
+from absa_tf.themes.discovery import find_themes
+from absa_tf.themes.findings import Embed, Finding, Findings
+from absa_tf.themes.reasons import find_reasons, typical
+
+_TOPIC_FLOOR, _THEME_FLOOR = 0.4, 0.45
+_EXAMPLES = 8
+
+
+class Filed(NamedTuple):
+    """`topic` is empty if none fits. `confidence` is None if the finding kept the topic it had."""
+
+    topic: str
+    confidence: float | None
+    reason: str
+
+
+class Filing(NamedTuple):
+    filed: dict[Finding, Filed]
+    themes: Topics
+    """Those that were found, each with typical phrases, as a topics file holds them."""
+
+
+def file_findings(
+    counts: Mapping[Finding, int],
+    embed: Embed,
+    topics: Topics | None = None,
+    *,
+    themes: bool = True,
+) -> Filing:
+    """File every finding in `counts`, which says how often each occurs.
+
+    With `topics`, all are filed anew under those; otherwise each keeps any topic that it has.
+    With `themes`, themes are then found among those that have none.
+    """
+    if not counts:
+        return Filing({}, {})
+    findings = Findings.embedded(counts, embed)
+    chosen: list[tuple[str, float | None]] = [(one.topic, None) for one in findings.items]
+    if topics:
+        chosen = _matched(findings, list(topics), topic_centres(topics, embed), _TOPIC_FLOOR)
+    found: Topics = {}
+    left = np.flatnonzero([not topic for topic, _ in chosen])
+    if themes and len(left):
+        taken = [*(topics or ()), *sorted({topic for topic, _ in chosen if topic})]
+        if named := find_themes(findings.take(left), embed, taken, _THEME_FLOOR):
+            names, centres = zip(*named, strict=True)
+            matches = _matched(findings.take(left), list(names), np.array(centres), _THEME_FLOOR)
+            for row, match in zip(left, matches, strict=True):
+                chosen[row] = match
+            found = _with_examples(findings, list(names), [topic for topic, _ in chosen])
+    reasons = _reasons(findings, [topic for topic, _ in chosen])
+    filed = (Filed(*match, reason) for match, reason in zip(chosen, reasons, strict=True))
+    return Filing(dict(zip(findings.items, filed, strict=True)), found)
+
+
+def _matched(
+    findings: Findings, names: list[str], centres: np.ndarray, floor: float
+) -> list[tuple[str, float | None]]:
+    """ "None" competes as one more topic, whose cosine is `floor`."""
+    cosines = np.pad(findings.vectors @ centres.T, ((0, 0), (0, 1)), constant_values=floor)
+    chances = softmax(TOPIC_SHARPNESS * cosines, axis=1)
+    names = [*names, ""]
+    return [
+        (names[best], float(row[best]))
+        for row, best in zip(chances, chances.argmax(1), strict=True)
+    ]
+
+
+def _with_examples(findings: Findings, names: list[str], topics: list[str]) -> Topics:
+    examples = {}
+    for name in names:
+        if len(members := findings.take(np.flatnonzero([one == name for one in topics]))):
+            phrases = dict.fromkeys(members.items[row].phrase for row in typical(members))
+            examples[name] = list(phrases)[:_EXAMPLES]
+    return examples
+
+
+def _reasons(findings: Findings, topics: list[str]) -> list[str]:
+    groups = defaultdict(list)
+    for row, (topic, one) in enumerate(zip(topics, findings.items, strict=True)):
+        groups[topic, one.polarity, one.request].append(row)
+    reasons = {}
+    for rows in groups.values():
+        reasons |= dict(zip(rows, find_reasons(findings.take(np.array(rows))), strict=True))
+    return [reasons[row] for row in range(len(findings))]
