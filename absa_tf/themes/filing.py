@@ -89,7 +89,7 @@ def _reasons(findings: Findings, topics: list[str]) -> list[str]:
     groups = defaultdict(list)
     for row, (topic, one) in enumerate(zip(topics, findings.items, strict=True)):
         groups[topic, one.polarity, one.request].append(row)
-    reasons = {}
+    reasons: dict[int, str] = {}
     for rows in groups.values():
         reasons |= dict(zip(rows, find_reasons(findings.take(np.array(rows))), strict=True))
     return [reasons[row] for row in range(len(findings))]
