@@ -24,6 +24,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--output", required=True, help="the start of the .jsonl files' names")
     parser.add_argument("--run", default="reviews-small", help="a ready-made model or a run")
     parser.add_argument("--topics", help="names with commas between them, or a YAML file")
+    parser.add_argument("--question", help="what the texts answer, such as 'What was bad?'")
     parser.add_argument("--int8", action="store_true")
     add_read_arguments(parser)
     args, for_runner = parser.parse_known_args(argv)
@@ -32,13 +33,17 @@ def main(argv: Sequence[str] | None = None) -> None:
     if glob.has_magic(args.output):
         raise InputError("Beam would read *, ? or [ in --output as a pattern; choose another name")
     FileSystems.set_options(options)
-    inputs, earlier = FileSystems.match([args.input, f"{args.output}-*-of-*.jsonl"], [1, 1])
+    # One call for each, since a call asks only the file system of its first pattern.
+    (inputs,) = FileSystems.match([args.input], [1])
+    (earlier,) = FileSystems.match([f"{args.output}-*-of-*.jsonl"], [1])
     if not inputs.metadata_list:
         raise InputError(f"no file matches {args.input}; check --input")
     if earlier.metadata_list:
         raise InputError(f"{earlier.metadata_list[0].path} exists; choose another --output")
 
-    handler = AspectModelHandler(args.run, topics=args.topics, int8=args.int8)
+    handler = AspectModelHandler(
+        args.run, topics=args.topics, int8=args.int8, question=args.question
+    )
     with beam.Pipeline(options=options) as pipeline:
         (
             pipeline

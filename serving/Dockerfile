@@ -1,5 +1,5 @@
 # An image with the model inside:
-#   docker build --build-context model=models/demo --tag absa-demo:1 serving
+#   docker build --platform linux/amd64 --build-context model=models/demo --tag absa-demo:1 serving
 #   docker run --rm --init -p 127.0.0.1:8500:8500 -p 127.0.0.1:8501:8501 absa-demo:1
 FROM tensorflow/serving:2.21.0
 

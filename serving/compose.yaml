@@ -5,6 +5,7 @@ name: absa-tf
 services:
   model:
     image: tensorflow/serving:2.21.0
+    platform: linux/amd64 # The image has no other.
     entrypoint: ["tensorflow_model_server"]
     command:
       - --port=8500

@@ -8,7 +8,7 @@ import apache_beam as beam
 import numpy as np
 import pytest
 from apache_beam.io.localfilesystem import LocalFileSystem
-from apache_beam.ml.inference.base import KeyedModelHandler, RunInference
+from apache_beam.ml.inference.base import KeyedModelHandler, ModelMetadata, RunInference
 from apache_beam.testing.util import assert_that, equal_to
 
 import absa_tf
@@ -139,3 +139,68 @@ def test_remote_files_are_read_and_keep_their_own_source_column(tmp_path):
         assert_that(named | beam.Map(lambda row: row.columns.text), equal_to(["input_source"]), "b")
     with pytest.raises(InputError, match="is not a run"):
         AspectModelHandler(f"bucket://{tmp_path}").load_model()
+
+
+def polarity(result):
+    return result.inference["aspects"][0]["polarity"]
+
+
+def test_the_question_comes_from_the_row_the_call_or_the_handler(tiny_predictor):
+    good, bad = tiny.QUESTIONS
+    handler, model = AspectModelHandler(question=bad), tiny_predictor("survey")
+    batch = ["The soup", {"text": "The soup", "question": good}]
+    assert [*map(polarity, handler.run_inference(batch, model))] == ["negative", "positive"]
+    assert polarity(handler.run_inference(batch, model, {"question": good})[0]) == "positive"
+    with pytest.raises(InputError, match="only 'question'"):
+        handler.validate_inference_args({"questions": good})
+
+
+def test_a_side_input_updates_the_model(tiny_run):
+    newer = f"bucket://{tiny_run('opinions')}"
+    with beam.Pipeline(LOCAL) as pipeline:
+        update = pipeline | "Update" >> beam.Create([ModelMetadata(newer, "newer")])
+        handler = AspectModelHandler(tiny_run("base-asc"))  # It could not find aspects.
+        results = (
+            pipeline
+            | beam.Create(["The soup was bad."])
+            | RunInference(handler, model_metadata_pcoll=update)
+            | beam.Map(lambda result: (result.model_id, result.inference["error"]))
+        )
+        assert_that(results, equal_to([(newer, None)]))
+
+
+def test_a_large_model_is_shared_between_processes(tiny_run):
+    handler = AspectModelHandler(tiny_run("base-asc"), large_model=True)
+    with beam.Pipeline(LOCAL) as pipeline:
+        results = (
+            pipeline
+            | beam.Create([{"text": "Good soup", "aspect": "soup"}])
+            | RunInference(handler)
+        )
+        terms = results | beam.Map(lambda result: result.inference["aspects"][0]["term"])
+        assert_that(terms, equal_to(["soup"]))
+
+
+def test_beams_keyword_arguments_are_passed_on(monkeypatch):
+    def sizes(**given):
+        return AspectModelHandler(**given).batch_elements_kwargs()
+
+    assert sizes() == {"min_batch_size": 256, "max_batch_size": 1_024}
+    assert sizes(min_batch_size=2_000) == {"min_batch_size": 2_000, "max_batch_size": 2_000}
+    expected = {"min_batch_size": 8, "max_batch_size": 8, "max_batch_duration_secs": 2}
+    assert sizes(max_batch_size=8, max_batch_duration_secs=2) == expected
+    monkeypatch.setenv("REGION", "")
+    AspectModelHandler(env_vars={"REGION": "north"}).set_environment_vars()
+    assert os.environ["REGION"] == "north"
+    with pytest.raises(TypeError, match="'topic'"):
+        AspectModelHandler(topic="price")
+
+
+def test_topics_and_answers_may_be_on_another_file_system(tmp_path, capsys):
+    (tmp_path / "topics.yaml").write_text("price: [too dear]")
+    handler = AspectModelHandler(topics=f"bucket://{tmp_path}/topics.yaml")
+    assert handler._settings["topics"] == {"price": ["too dear"]}
+    (tmp_path / "part-0-of-1.jsonl").touch()
+    words = ["--input", f"{tmp_path}/topics.yaml", "--output", f"bucket://{tmp_path}/part"]
+    assert beam_pipeline.main([*words, f"--runner={LOCAL}"]) == 2
+    assert "exists; choose another --output" in capsys.readouterr().err

@@ -59,9 +59,9 @@ def open_job(
     args: argparse.Namespace, topics: Topics | None, stack: ExitStack, shows_progress: bool = True
 ) -> Job:
     """The job of `args.run`, or else of `args.server`."""
-    start_tensorflow()
     settings = {"explain": args.explain, "shows_progress": shows_progress}
     if args.run:
+        start_tensorflow()
         identity = repr((args.out and digest(args.run), topics, args.bfloat16, args.int8))
         model = absa_tf.load(args.run, bfloat16=args.bfloat16, topics=topics, int8=args.int8)
         return Job(model, identity, **settings)

@@ -27,6 +27,7 @@ def command(main: Callable[[Sequence[str] | None], int | None]) -> Command:
     def guarded(argv: Sequence[str] | None = None) -> int:
         if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 in every locale.
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
         logger = logging.getLogger("absa_tf")
         logger.handlers = [logging.StreamHandler(sys.stderr)]
         logger.setLevel(logging.INFO)
@@ -56,6 +57,5 @@ def start_tensorflow(*, for_training: bool = False) -> None:
     os.environ["KERAS_BACKEND"] = "tensorflow"
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     import_tensorflow(log_level=3, wants_gpu=for_training)
     logging.getLogger("tensorflow").setLevel(logging.ERROR)

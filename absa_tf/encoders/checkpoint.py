@@ -70,8 +70,8 @@ class Checkpoint:
                 )
             )
         except Exception as error:  # The hub's errors share no base class.
-            answer = getattr(error, "response", getattr(error.__cause__, "response", None))
-            is_absent = answer is not None and answer.status_code in (403, 404)
+            answers = (getattr(one, "response", None) for one in (error, error.__cause__))
+            is_absent = any(one is not None and one.status_code in (403, 404) for one in answers)
             # The weights come last, so a cache that has them has every other file there is.
             if (is_absent and self.hashes and not self._pinned) or (has_weights and not is_needed):
                 return None

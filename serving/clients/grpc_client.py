@@ -36,11 +36,11 @@ def classify(address: str, name: str, text: str, aspects: list[str]) -> Iterator
 
 
 def analyze(address: str, name: str, text: str) -> Iterator[dict[str, Any]]:
-    answer = {key: rows[0] for key, rows in call(address, name, "analyze", text=[text]).items()}
-    if answer["status"] != b"ok":
-        yield {"error": answer["status"].decode()}
-    for slot in range(answer["count"]):  # Slots past the count are padding.
-        yield {"term": answer["term"][slot].decode(), "polarity": answer["polarity"][slot].decode()}
+    record = json.loads(call(address, name, "records", text=[text])["record"][0])
+    if record["error"]:
+        yield {"error": record["error"]}
+    for aspect in record["aspects"]:
+        yield {"term": aspect["term"], "polarity": aspect["polarity"]}
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ spec:
         prometheus.io/path: /monitoring/prometheus/metrics
     spec:
       automountServiceAccountToken: false
+      nodeSelector: {kubernetes.io/arch: amd64} # TF Serving's image has no other.
       # The server has no SIGTERM handler, so as process 1 it would ignore the signal.
       shareProcessNamespace: true
       terminationGracePeriodSeconds: 60

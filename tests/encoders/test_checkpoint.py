@@ -7,7 +7,7 @@ import shutil
 import threading
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, file_download, utils
 
 from absa_tf import InputError
 from absa_tf.encoders.pretrained import load_pretrained
@@ -32,6 +32,11 @@ class Files(http.server.BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
 
+def set_offline(monkeypatch, is_offline):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", is_offline)
+    getattr(utils, "reset_sessions", list)()  # Before 1.0, a session keeps the setting.
+
+
 @pytest.fixture
 def mirror(tiny_encoder, tmp_path, monkeypatch):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Files) as server:
@@ -40,9 +45,10 @@ def mirror(tiny_encoder, tmp_path, monkeypatch):
         address = f"http://127.0.0.1:{server.server_port}"
         template = address + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "ENDPOINT", address)
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        for module in (constants, file_download):  # Before 1.0, the hub keeps a copy.
+            monkeypatch.setattr(module, "HUGGINGFACE_CO_URL_TEMPLATE", template, raising=False)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        set_offline(monkeypatch, False)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -62,12 +68,12 @@ def test_named_files_are_fetched_and_their_source_loads_again_without_a_request(
 
 
 def test_offline_says_how_to_bring_the_files_and_then_reads_the_cache(mirror, monkeypatch):
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    set_offline(monkeypatch, True)
     with pytest.raises(InputError, match=f"hf download {NAME}.*name=FOLDER.*base-asc"):
         load_pretrained(NAME)
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    set_offline(monkeypatch, False)
     source = load_pretrained(NAME).source
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    set_offline(monkeypatch, True)
     assert load_pretrained(NAME).source == source
 
 
@@ -96,7 +102,7 @@ def test_a_file_with_another_hash_is_refused(mirror, file):
 def test_a_cache_that_was_filled_by_commit_is_read_offline(mirror, tmp_path, monkeypatch):
     source = load_pretrained(NAME, revision=COMMIT).source
     assert not list(tmp_path.rglob("refs/main"))
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    set_offline(monkeypatch, True)
     assert load_pretrained(NAME).source == source
 
 
