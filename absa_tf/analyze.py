@@ -19,8 +19,8 @@ from absa_tf.cli.reporting import add_report_arguments, report_options
 from absa_tf.data.tables import open_table
 from absa_tf.data.topics import read_topics
 from absa_tf.errors import InputError
+from absa_tf.reporting.reading.reviews import listed_reviews
 from absa_tf.reporting.reports import Report
-from absa_tf.reporting.reviews import listed_reviews
 from absa_tf.runs.run_folder import check_run
 from absa_tf.runs.writing import check_output
 

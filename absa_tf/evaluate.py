@@ -58,7 +58,10 @@ def main(argv: Sequence[str] | None = None) -> None:
         if args.robustness:
             evaluation.metrics["robustness"] = scoring.probe_robustness(model, examples, evaluation)
         if args.html:
-            from absa_tf.reporting.evaluation_page import MAX_MISTAKES, write_evaluation_page
+            from absa_tf.reporting.drawing.evaluation_page import (
+                MAX_MISTAKES,
+                write_evaluation_page,
+            )
 
             write_evaluation_page(
                 args.html,

@@ -18,7 +18,7 @@ from absa_tf.cli.predicting import add_job_arguments, check_job_arguments, log_n
 from absa_tf.cli.reading import read_options
 from absa_tf.data.tables import open_table
 from absa_tf.data.topics import read_topics
-from absa_tf.reporting.terminal import describe
+from absa_tf.reporting.drawing.terminal import describe
 from absa_tf.runs.run_folder import check_run
 from absa_tf.runs.writing import check_output
 

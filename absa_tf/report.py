@@ -7,8 +7,8 @@ from pathlib import Path
 
 from absa_tf.cli import command
 from absa_tf.cli.reporting import add_report_arguments, report_options
+from absa_tf.reporting.reading.reviews import read_reviews
 from absa_tf.reporting.reports import Report
-from absa_tf.reporting.reviews import read_reviews
 
 
 @command

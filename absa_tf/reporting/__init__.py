@@ -1,6 +1,6 @@
 """Self-contained HTML pages: the report on predictions, and the page of an evaluation."""
 
-from absa_tf.reporting.evaluation_page import write_evaluation_page
+from absa_tf.reporting.drawing.evaluation_page import write_evaluation_page
 from absa_tf.reporting.options import ReportOptions
 from absa_tf.reporting.reports import write_report
 

@@ -14,13 +14,13 @@ from absa_tf.errors import InputError
 from absa_tf.inference.frames import is_frame
 from absa_tf.inference.layout import Record
 from absa_tf.records import Prediction
-from absa_tf.reporting.names import read_synonyms
+from absa_tf.reporting.counting.names import read_synonyms
+from absa_tf.reporting.counting.tables import aspect_rows, table_files, write_tables
+from absa_tf.reporting.counting.tallies import common_errors, tally
+from absa_tf.reporting.drawing.report_page import write_report_page
+from absa_tf.reporting.drawing.templates import counted
 from absa_tf.reporting.options import ReportOptions
-from absa_tf.reporting.report_page import write_report_page
-from absa_tf.reporting.reviews import Review, frame_reviews, listed_reviews, read_reviews
-from absa_tf.reporting.tables import aspect_rows, table_files, write_tables
-from absa_tf.reporting.tallies import common_errors, tally
-from absa_tf.reporting.templates import counted
+from absa_tf.reporting.reading.reviews import Review, frame_reviews, listed_reviews, read_reviews
 from absa_tf.runs.writing import check_output
 
 if TYPE_CHECKING:

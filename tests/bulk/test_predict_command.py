@@ -16,7 +16,7 @@ from absa_tf import predict, report, serving
 from absa_tf.bulk import spreadsheets
 from absa_tf.cli import predicting
 from absa_tf.inference.answers import CANNOT_EXTRACT
-from absa_tf.reporting.reviews import read_reviews
+from absa_tf.reporting.reading.reviews import read_reviews
 from tests.bulk.keyword_model import KeywordModel
 
 INPUTS = Path(__file__).parents[1] / "fixtures/inputs"

@@ -5,7 +5,7 @@ import pytest
 
 from absa_tf.data import open_table
 from absa_tf.errors import InputError
-from absa_tf.reporting.dates import date_columns, read_days
+from absa_tf.reporting.reading.dates import date_columns, read_days
 
 INPUTS = Path(__file__).parents[1] / "fixtures/inputs"
 

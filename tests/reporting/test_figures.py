@@ -11,9 +11,9 @@ import pytest
 from absa_tf import report
 from absa_tf.errors import InputError
 from absa_tf.reporting import ReportOptions, write_report
-from absa_tf.reporting.changes import Share, find_changes
-from absa_tf.reporting.reviews import listed_reviews
-from absa_tf.reporting.tallies import tally
+from absa_tf.reporting.counting.changes import Share, find_changes
+from absa_tf.reporting.counting.tallies import tally
+from absa_tf.reporting.reading.reviews import listed_reviews
 from tests.bulk.keyword_model import OpinionModel
 
 

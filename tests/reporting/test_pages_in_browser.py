@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from absa_tf.records import AspectPrediction, WordWeight
 from absa_tf.reporting import ReportOptions, write_evaluation_page
-from absa_tf.reporting.report_page import MAX_GROUPS, write_report_page
-from absa_tf.reporting.reviews import listed_reviews
-from absa_tf.reporting.tallies import tally
+from absa_tf.reporting.counting.tallies import tally
+from absa_tf.reporting.drawing.report_page import MAX_GROUPS, write_report_page
+from absa_tf.reporting.reading.reviews import listed_reviews
 
 MARKUP = '</template></script>"><img src=x onerror=window.ran=1>&side=#%'
 FIVE = ["very negative", "negative", "neutral", "positive", "very positive"]

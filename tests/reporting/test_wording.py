@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from absa_tf.errors import InputError
 from absa_tf.records import WordWeight
-from absa_tf.reporting.excerpts import ASPECT, FAR_CHARACTERS, excerpt, marks
-from absa_tf.reporting.names import aspect_names, read_synonyms
-from absa_tf.reporting.periods import split_into_periods
-from absa_tf.reporting.phrases import phrase_names
-from absa_tf.reporting.scale import describe_labels, describe_sides
+from absa_tf.reporting.counting.names import aspect_names, read_synonyms
+from absa_tf.reporting.counting.periods import split_into_periods
+from absa_tf.reporting.counting.phrases import phrase_names
+from absa_tf.reporting.counting.scale import describe_labels, describe_sides
+from absa_tf.reporting.drawing.excerpts import FAR_CHARACTERS, excerpt
+from absa_tf.reporting.reading.marks import ASPECT, marks
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import absa_tf
 from absa_tf import evaluate, export, predict
 from absa_tf.data import read_examples
-from absa_tf.reporting.terminal import describe
+from absa_tf.reporting.drawing.terminal import describe
 from absa_tf.serving import Client
 from tests import awkward, tiny
 from tests.serving.conftest import http, serving  # noqa: F401

@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from absa_tf.bulk.spreadsheets import write_delimited
-from absa_tf.reporting import templates
-from absa_tf.reporting.changes import Change, Share, find_changes
-from absa_tf.reporting.excerpts import Excerpt, excerpt
-from absa_tf.reporting.facts import BLANK, cell
+from absa_tf.reporting.counting.changes import Change, Share, find_changes
+from absa_tf.reporting.counting.facts import BLANK, cell
+from absa_tf.reporting.counting.rankings import Group, Subject, rank_groups, rank_subjects, trends
+from absa_tf.reporting.counting.scale import Side
+from absa_tf.reporting.counting.tables import aspect_rows
+from absa_tf.reporting.counting.tallies import Tallies, common_errors
+from absa_tf.reporting.drawing import templates
+from absa_tf.reporting.drawing.excerpts import Excerpt, excerpt
+from absa_tf.reporting.drawing.page_data import packed_counts, packed_quotes
+from absa_tf.reporting.drawing.quotes import typical_mentions
 from absa_tf.reporting.options import ReportOptions
-from absa_tf.reporting.page_data import packed_counts, packed_quotes
-from absa_tf.reporting.quotes import typical_mentions
-from absa_tf.reporting.rankings import Group, Subject, rank_groups, rank_subjects, trends
-from absa_tf.reporting.scale import Side
-from absa_tf.reporting.tables import aspect_rows
-from absa_tf.reporting.tallies import Tallies, common_errors
 
 MAX_PAGE_BYTES = 9_500_000
 MAX_GROUPS = 300

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from absa_tf.records import AspectPrediction
-from absa_tf.reporting import templates
-from absa_tf.reporting.excerpts import excerpt, marks
-from absa_tf.reporting.scale import describe_labels
+from absa_tf.reporting.counting.scale import describe_labels
+from absa_tf.reporting.drawing import templates
+from absa_tf.reporting.drawing.excerpts import excerpt
+from absa_tf.reporting.reading.marks import marks
 from absa_tf.scoring.metrics import f1_entries
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction
-from absa_tf.reporting.excerpts import evidence
-from absa_tf.reporting.scale import describe_labels
+from absa_tf.reporting.counting.scale import describe_labels
+from absa_tf.reporting.reading.marks import evidence
 
 _COLOURS = {"best": 32, "good": 32, "even": 33, "bad": 31, "worst": 31}
 _OTHER_COLOUR = 36

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from absa_tf.reporting.facts import cell
-from absa_tf.reporting.quotes import quoting_order
-from absa_tf.reporting.tallies import Tallies
+from absa_tf.reporting.counting.facts import cell
+from absa_tf.reporting.counting.tallies import Tallies
+from absa_tf.reporting.drawing.quotes import quoting_order
 
 _LIKELY_COMPRESSION = 2.2
 _MANY_PHRASES = 20_000

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from absa_tf.reporting.facts import Dates, Ratings, find_dates, find_ratings, group_names
-from absa_tf.reporting.names import aspect_names, general_names, spellings
+from absa_tf.reporting.counting.facts import Dates, Ratings, find_dates, find_ratings, group_names
+from absa_tf.reporting.counting.names import aspect_names, general_names, spellings
+from absa_tf.reporting.counting.periods import Timeline
+from absa_tf.reporting.counting.phrases import phrase_names
+from absa_tf.reporting.counting.scale import UNSURE, Label, Side, describe_labels, describe_sides
 from absa_tf.reporting.options import ReportOptions
-from absa_tf.reporting.periods import Timeline
-from absa_tf.reporting.phrases import phrase_names
-from absa_tf.reporting.reviews import Mention, Review
-from absa_tf.reporting.scale import UNSURE, Label, Side, describe_labels, describe_sides
+from absa_tf.reporting.reading.reviews import Mention, Review
 
 BARE = "(named on its own)"
 NO_ASPECT = "(no aspect named)"

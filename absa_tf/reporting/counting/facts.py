@@ -13,11 +13,11 @@ from absa_tf.data.ratings import read_rating
 from absa_tf.data.rows import cell_text
 from absa_tf.data.terms import fold
 from absa_tf.errors import InputError
-from absa_tf.reporting.dates import date_columns, read_days
-from absa_tf.reporting.names import unescaped
+from absa_tf.reporting.counting.names import unescaped
+from absa_tf.reporting.counting.periods import Timeline, split_into_periods
 from absa_tf.reporting.options import ReportOptions
-from absa_tf.reporting.periods import Timeline, split_into_periods
-from absa_tf.reporting.reviews import Review
+from absa_tf.reporting.reading.dates import date_columns, read_days
+from absa_tf.reporting.reading.reviews import Review
 
 BLANK = "(blank)"
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from absa_tf.reporting.scale import COMPLAINTS
-from absa_tf.reporting.tallies import Tallies
+from absa_tf.reporting.counting.scale import COMPLAINTS
+from absa_tf.reporting.counting.tallies import Tallies
 
 FALSE_ALARM_RATE = 0.05
 TESTED_SUBJECTS = 20

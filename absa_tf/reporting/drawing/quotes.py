@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa_tf.reporting.rankings import Subject
-from absa_tf.reporting.tallies import Tallies
+from absa_tf.reporting.counting.rankings import Subject
+from absa_tf.reporting.counting.tallies import Tallies
 
 
 def typical_mentions(

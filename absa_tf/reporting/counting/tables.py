@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from absa_tf.bulk.spreadsheets import write_table, write_workbook
-from absa_tf.reporting.changes import Share, find_changes
-from absa_tf.reporting.rankings import Listed, rank_groups, rank_subjects, trends
-from absa_tf.reporting.tallies import Tallies
+from absa_tf.reporting.counting.changes import Share, find_changes
+from absa_tf.reporting.counting.rankings import Listed, rank_groups, rank_subjects, trends
+from absa_tf.reporting.counting.tallies import Tallies
 
 Rows: TypeAlias = Iterator[list[Any]]
 

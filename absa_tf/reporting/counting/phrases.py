@@ -5,7 +5,7 @@ from collections import Counter
 
 import regex
 
-from absa_tf.reporting.names import fold
+from absa_tf.reporting.counting.names import fold
 
 # Tokenizers leave "wo n't", "won ' t" and even "won n't", and people type "wont".
 _CONTRACTION = re.compile(

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from absa_tf.reporting.changes import Share
-from absa_tf.reporting.tallies import NO_ASPECT, Count, Tallies
+from absa_tf.reporting.counting.changes import Share
+from absa_tf.reporting.counting.tallies import NO_ASPECT, Count, Tallies
 
 Listed = list[tuple[str, Count]]
 

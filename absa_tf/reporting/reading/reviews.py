@@ -29,7 +29,7 @@ from absa_tf.inference.layout import (
     names_cell,
 )
 from absa_tf.records import Prediction, WordWeight
-from absa_tf.reporting.excerpts import Mark, marks
+from absa_tf.reporting.reading.marks import Mark, marks
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -1,0 +1,1 @@
+"""From reviews to figures: the page, the sheets and Python all read these."""

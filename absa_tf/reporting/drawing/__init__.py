@@ -1,0 +1,1 @@
+"""From figures to pages, and from a prediction to a terminal."""

@@ -1,0 +1,1 @@
+"""From stored predictions to whole reviews, each once, with their findings filed."""
