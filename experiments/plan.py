@@ -1,4 +1,4 @@
-"""Which runs there are: every file in `configs/` is an experiment, with its folder's seeds."""
+"""Which runs there are: every experiment in `configs/`, with its group's seeds."""
 
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -8,11 +8,11 @@ from typing import Any
 
 from absa_tf.config import Config, chosen_settings, load_config, override
 from absa_tf.errors import InputError
+from experiments.grids import read_group, resolve
 
 SEEDS = {
     "teachers": 1,
-    "recipes": 1,
-    "folds": 1,
+    "folds": 3,
     "tables": 3,
     "plain": 5,
     "analyses": 2,
@@ -23,10 +23,9 @@ SEEDS = {
     "cold-base": 1,
     "labellers": 1,
     "stages": 1,
-    "staged": 1,
     "distilled": 3,
 }
-"""By folder, in the order of running."""
+"""By group, in the order of running."""
 _RUNS = "runs/"
 
 
@@ -34,7 +33,7 @@ _RUNS = "runs/"
 class Run:
     configs: Path
     name: str
-    """The file's path under `configs`, without `.yaml`."""
+    """`GROUP/NAME`: an entry of `GROUP.yaml` in `configs`."""
     seed: int = 0
 
     @property
@@ -43,8 +42,8 @@ class Run:
 
     @property
     def sees_test(self) -> bool:
-        """Recipes are chosen by these runs, so they are never scored on a test set."""
-        return self.group not in ("recipes", "folds", "stages")
+        """Folds choose settings and first stages feed other runs, so neither sees a test set."""
+        return self.group not in ("folds", "stages")
 
     @property
     def is_distilled(self) -> bool:
@@ -60,10 +59,11 @@ class Run:
     def config(self) -> Config:
         # Only the papers' tables have a column for the best test epoch.
         added = {"seed": self.seed, "train.track_test": self.group in ("tables", "plain")}
-        if not self.sees_test and self.group != "folds":
+        if self.group == "stages":
             # Its dev set is all that it is scored on.
             added |= {"train.refit": False, "train.refit_epochs": 0}
-        config = load_config(self.configs / f"{self.name}.yaml", added)
+        source, settings = resolve(self.configs, self.name)
+        config = load_config(source, settings | added)
         # What a row measures must not depend on how its data is read, so `auto` is off here.
         auto = [name for name, value in config.model if value == "auto"]
         return override(config, {f"model.{name}": False for name in auto})
@@ -92,11 +92,11 @@ class Run:
 
 
 def planned_runs(configs: Path, patterns: list[str] | None = None) -> list[Run]:
-    """Folder by folder and seed by seed, so that a part of the work covers every experiment."""
-    files = sorted(configs.rglob("*.yaml"))
-    names = [file.relative_to(configs).with_suffix("").as_posix() for file in files]
-    if strays := [name for name in names if name.partition("/")[0] not in SEEDS]:
-        raise InputError(f"move {strays[0]}.yaml into one of the folders {', '.join(SEEDS)}")
+    """Group by group and seed by seed, so that a part of the work covers every experiment."""
+    files = sorted(configs.glob("*.yaml"))
+    if strays := [file for file in files if file.stem not in SEEDS]:
+        raise InputError(f"{strays[0]} is none of the groups {', '.join(SEEDS)}; add it to SEEDS")
+    names = sorted(name for file in files for name in read_group(file))
     for pattern in patterns or []:
         if not any(fnmatch(name, pattern) for name in names):
             raise InputError(f"no experiment matches {pattern!r}; try a pattern such as 'tables/*'")

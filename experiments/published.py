@@ -15,8 +15,9 @@ TABLES = {
 }
 """Accuracy and macro-F1."""
 
-PLAIN = {name.replace("tables/", "plain/"): figures for name, figures in TABLES.items()}
-_BASE, _GUIDED, _FUSED, _CAPSULES = list(PLAIN)[:4]
+_BASE, _GUIDED, _FUSED, _CAPSULES = (
+    f"plain/{model}-restaurants" for model in ("base-asc", "atn-ag", "atn-af", "iacapsnet")
+)
 
 
 class Claim(NamedTuple):

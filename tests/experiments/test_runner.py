@@ -20,9 +20,10 @@ from tests import tiny
 
 
 def write_config(configs, name, **settings):
-    path = configs / f"{name}.yaml"
-    path.parent.mkdir(exist_ok=True, parents=True)
-    path.write_text(yaml.safe_dump(tiny.SMALL | {"train.epochs": 1} | settings))
+    group, _, entry = name.partition("/")
+    configs.mkdir(exist_ok=True, parents=True)
+    with (configs / f"{group}.yaml").open("a") as file:
+        yaml.safe_dump({entry: tiny.SMALL | {"train.epochs": 1} | settings}, file)
 
 
 def runner_in(folder):
@@ -39,7 +40,7 @@ def finished(tmp_path_factory):
     data = {"train": "aspects.jsonl", "test": str(folder / "aspects.jsonl")}
     guided = data | {"teacher": "runs/teachers/one"}
     write_config(configs, "tables/guided", extends="atn-ag", data=guided)
-    write_config(configs, "recipes/plain", extends="base-asc", data=data)
+    write_config(configs, "stages/plain", extends="base-asc", data=data)
     runner_in(folder).run_all([Run(configs, "tables/guided")])
     return folder
 
@@ -79,8 +80,9 @@ def test_a_run_that_another_command_holds_is_left_to_it(finished, no_training):
     assert runner_in(finished).results.find(run) is None
 
 
-def test_a_recipe_is_never_scored_on_test(finished):
-    run = Run(finished / "configs", "recipes/plain")
+def test_a_first_stage_is_never_scored_on_test(finished, monkeypatch):
+    monkeypatch.setattr(corpora, "benchmark_texts", list)
+    run = Run(finished / "configs", "stages/plain")
     runner_in(finished).run_all([run])
     assert {"dev", "test"} & runner_in(finished).results.find(run).keys() == {"dev"}
 
@@ -89,8 +91,8 @@ def test_a_changed_teacher_outdates_its_students_results(finished, tmp_path):
     configs = shutil.copytree(finished / "configs", tmp_path / "configs")
     results = runner_in(finished).results
     assert results.find(Run(configs, "tables/guided"))
-    with (configs / "teachers/one.yaml").open("a") as file:
-        file.write("train.l2: 0.1\n")
+    with (configs / "teachers.yaml").open("a") as file:
+        file.write("  train.l2: 0.1\n")
     assert results.find(Run(configs, "tables/guided")) is None
 
 
@@ -109,16 +111,30 @@ def test_every_experiment_gets_a_seed_before_any_gets_another(tmp_path):
         planned_runs(tmp_path, ["table/*"])
 
 
+def test_a_grid_is_every_combination_of_its_values(tmp_path):
+    write_config(tmp_path, "tables/parent", extends="iacapsnet", train={"l2": 0.5, "ema": 0.1})
+    varied = {"grid": {"ema": [0.2, 0.3], "rule": ["sgd"]}, "extends": "tables/parent"}
+    write_config(tmp_path, "base/$rule-$ema", **varied, train={"ema": "$ema", "optimizer": "$rule"})
+    found = {run.name: run.config.train for run in planned_runs(tmp_path, ["base/*"])}
+    assert {name: (one.optimizer, one.ema, one.l2) for name, one in found.items()} == {
+        "base/sgd-0.2": ("sgd", 0.2, 0.5),
+        "base/sgd-0.3": ("sgd", 0.3, 0.5),
+    }
+    write_config(tmp_path, "base/$rule", **varied)
+    with pytest.raises(InputError, match="base/sgd twice"):
+        planned_runs(tmp_path)
+
+
 def test_a_first_stage_learns_its_teachers_labels_and_no_benchmark_sentence(
     tiny_run, tiny_predictor, tmp_path, monkeypatch
 ):
     tiny.write_data(tmp_path)
     configs, runner = tmp_path / "configs", runner_in(tmp_path)
     large = shutil.copytree(tiny_run("encoder-bert"), tmp_path / "runs/base/large")
-    (configs / "base").mkdir(parents=True)
-    shutil.copy(large / run_folder.CONFIG, configs / "base/large.yaml")
+    configs.mkdir()
+    (configs / "base.yaml").write_text(f"large: {{extends: {large / run_folder.CONFIG}}}")
     data = {"train": "documents.csv", "teacher": "runs/base/large"}
-    write_config(configs, "stages/first", extends="../base/large.yaml", data=data)
+    write_config(configs, "stages/first", extends="base/large", data=data)
     texts = [one.text for one in read_documents(tmp_path / "documents.csv")]
     monkeypatch.setattr(corpora, "benchmark_texts", lambda: [f"Qqq. {texts[0].upper()} ?"])
     runner.results.append(Run(configs, "base/large"), {})

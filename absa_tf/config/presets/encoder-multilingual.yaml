@@ -3,6 +3,7 @@ extends: encoder-small
 data:
   warm_start: false
 model:
+  # A quarter of xlm-roberta-base's arithmetic, with its tokenizer. Their accuracy was not compared.
   transformer: {name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
   head: capsules
 train:

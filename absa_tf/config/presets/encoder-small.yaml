@@ -4,7 +4,7 @@ data:
 model:
   encoder: transformer
   transformer: {name: sentence-transformers/all-MiniLM-L6-v2}
-  head: attention
+  head: attention  # The heads were level on dev, and this is the simplest.
   extract: true
   opinions: auto
   topics: auto
@@ -16,7 +16,7 @@ model:
   capsules: {types: 8, key_dim: 128, loss: cross_entropy}
 train:
   epochs: 5
-  choose_after: 0.75
+  choose_after: 0.75  # On a small dev set, an early epoch can win by luck.
   monitor: [accuracy, extraction_f1]
   batch_size: 16
   encoder_learning_rate: 1.5e-4
@@ -24,9 +24,11 @@ train:
   schedule: linear
   warmup: 0.1
   clip_norm: 1.0
+  # Against 3, a tag weight of 12 gains two to three points of extraction F1 on dev and loses one of
+  # accuracy, which warm_share restores. Without a warm start, it costs more than it gains.
   tag_weight: 12
   warm_share: 0.25
   even_batches: true
-  augment: 0.5
-  contrast: 0.5
+  augment: 0.5  # It keeps the accuracy, and removes most failures of the added-clause probe.
+  contrast: 0.5  # If every added clause disagreed, it would give the label away.
   negate: 1

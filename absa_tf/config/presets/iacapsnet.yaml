@@ -1,4 +1,5 @@
 # Du et al. 2019: two BiLSTMs, primary capsules, interactive attention and EM routing.
+# On dev, the spread loss beat cross-entropy, and a distance bias did not help.
 extends: base-asc
 model:
   head: capsules
@@ -7,4 +8,4 @@ model:
   classify_aspect: false
   bilstm: {aspect_encoder: true}
 train:
-  routing_rate_factor: 30
+  routing_rate_factor: 30  # Better on held-out Restaurants and level on Laptops, within noise.

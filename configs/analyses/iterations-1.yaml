@@ -1,3 +1,0 @@
-# The IACapsNet paper's Figure 3.
-extends: ../plain/iacapsnet-restaurants.yaml
-model.capsules.iterations: 1

@@ -1,2 +1,0 @@
-extends: encoder-base
-data.name: semeval14-laptops

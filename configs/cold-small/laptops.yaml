@@ -1,2 +1,0 @@
-extends: restaurants.yaml
-data.name: semeval14-laptops

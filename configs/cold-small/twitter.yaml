@@ -1,3 +1,0 @@
-extends: restaurants.yaml
-data.name: twitter
-train.epochs: 4  # About as many steps as on Restaurants.

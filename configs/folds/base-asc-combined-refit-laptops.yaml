@@ -1,2 +1,0 @@
-extends: base-asc-combined-refit-restaurants.yaml
-data.name: semeval14-laptops

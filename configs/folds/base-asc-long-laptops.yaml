@@ -1,2 +1,0 @@
-extends: base-asc-long-restaurants.yaml
-data.name: semeval14-laptops

@@ -1,1 +1,0 @@
-extends: ../plain/base-asc-restaurants.yaml

@@ -1,2 +1,0 @@
-extends: base-asc-quick-restaurants.yaml
-data.name: semeval14-laptops

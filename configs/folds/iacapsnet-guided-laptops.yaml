@@ -1,2 +1,0 @@
-extends: iacapsnet-guided-restaurants.yaml
-data: {name: semeval14-laptops, teacher: runs/teachers/laptops}

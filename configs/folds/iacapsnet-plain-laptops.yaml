@@ -1,2 +1,0 @@
-extends: iacapsnet-plain-restaurants.yaml
-data.name: semeval14-laptops

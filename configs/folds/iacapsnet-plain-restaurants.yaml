@@ -1,1 +1,0 @@
-extends: ../plain/iacapsnet-restaurants.yaml

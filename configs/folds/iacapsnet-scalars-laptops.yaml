@@ -1,2 +1,0 @@
-extends: iacapsnet-scalars-restaurants.yaml
-data.name: semeval14-laptops

@@ -1,2 +1,0 @@
-extends: iacapsnet-plain-restaurants.yaml
-train.routing_rate_factor: 30

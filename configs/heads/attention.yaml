@@ -1,2 +1,0 @@
-extends: ../cold-small/restaurants.yaml
-model.head: attention

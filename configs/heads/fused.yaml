@@ -1,3 +1,0 @@
-extends: ../cold-small/restaurants.yaml
-model.head: fused
-data.teacher: runs/teachers/restaurants

@@ -1,3 +1,0 @@
-extends: base-asc-laptops.yaml
-model.head: guided
-data.teacher: runs/teachers/laptops

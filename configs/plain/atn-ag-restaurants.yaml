@@ -1,3 +1,0 @@
-extends: base-asc-restaurants.yaml
-model.head: guided
-data.teacher: runs/teachers/restaurants

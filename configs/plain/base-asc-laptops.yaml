@@ -1,2 +1,0 @@
-extends: base-asc-restaurants.yaml
-data.name: semeval14-laptops

@@ -1,2 +1,0 @@
-extends: iacapsnet-restaurants.yaml
-data.name: semeval14-laptops

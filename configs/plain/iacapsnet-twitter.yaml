@@ -1,2 +1,0 @@
-extends: iacapsnet-restaurants.yaml
-data.name: twitter

@@ -1,2 +1,0 @@
-extends: base-asc-plain-laptops.yaml
-model: {distance_bias: true, classify_aspect: true}

@@ -1,2 +1,0 @@
-extends: iacapsnet-spread-laptops.yaml
-model.capsules.loss: cross_entropy

@@ -1,2 +1,0 @@
-extends: iacapsnet-spread-restaurants.yaml
-model.capsules.loss: cross_entropy

@@ -1,2 +1,0 @@
-extends: iacapsnet-spread-laptops.yaml
-model.distance_bias: true

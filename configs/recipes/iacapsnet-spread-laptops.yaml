@@ -1,3 +1,0 @@
-extends: ../plain/iacapsnet-laptops.yaml
-model: {distance_bias: false, capsules: {loss: spread}}
-train.augment: 0

@@ -1,2 +1,0 @@
-extends: small-augmented-restaurants.yaml
-data.name: semeval14-laptops

@@ -1,2 +1,0 @@
-extends: small-plain-restaurants.yaml
-train.augment: 0.5

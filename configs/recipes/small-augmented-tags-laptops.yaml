@@ -1,2 +1,0 @@
-extends: small-augmented-laptops.yaml
-train.tag_weight: 12

@@ -1,2 +1,0 @@
-extends: small-warm-laptops.yaml
-train.epochs: 10

@@ -1,2 +1,0 @@
-extends: small-plain-restaurants.yaml
-data.name: semeval14-laptops

@@ -1,2 +1,0 @@
-extends: small-tags-restaurants.yaml
-data.name: semeval14-laptops

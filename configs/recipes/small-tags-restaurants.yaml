@@ -1,2 +1,0 @@
-extends: small-warm-restaurants.yaml
-train.tag_weight: 12

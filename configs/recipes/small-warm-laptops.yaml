@@ -1,2 +1,0 @@
-extends: small-warm-restaurants.yaml
-data.name: semeval14-laptops

@@ -1,2 +1,0 @@
-extends: encoder-small
-data.name: semeval14-restaurants

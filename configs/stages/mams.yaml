@@ -1,2 +1,0 @@
-extends: ../cold-small/mams.yaml
-train.epochs: 3

@@ -1,4 +1,0 @@
-extends: iacapsnet
-data:
-  name: semeval14-restaurants
-  vectors: glove.840B.300d

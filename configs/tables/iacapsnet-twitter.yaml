@@ -1,4 +1,0 @@
-extends: iacapsnet
-data:
-  name: twitter
-  vectors: glove.840B.300d

@@ -1,2 +1,0 @@
-extends: restaurants.yaml
-data.train_fraction: 0.1

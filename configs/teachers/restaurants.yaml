@@ -1,2 +1,0 @@
-extends: teacher
-data: {train: yelp_sentences.csv.gz, vectors: glove.840B.300d}
