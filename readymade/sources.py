@@ -10,6 +10,7 @@ from absa_tf.data.leaks import unseen_texts
 from absa_tf.records import Example
 from readymade import public
 from readymade.documents import documents
+from readymade.headings import with_headings
 from readymade.labels import DATA, read_labels
 from readymade.lists import composed_lists
 from readymade.measure import feedback
@@ -40,9 +41,14 @@ def source(name: str, part: str = "train") -> list[Example]:
     if name == "feedback" and part == "dev":
         return [one for examples in feedback("dev").values() for one in examples]
     if name == "lists":
-        return composed_lists(source("english"), _LISTS)
+        return with_headings(composed_lists(_own_rows("english", part), _LISTS))
     if name in ("cebab", "roast-phones"):
         return public.cebab() if name == "cebab" else public.roast_phones()
+    return with_headings(_own_rows(name, part))
+
+
+@functools.cache
+def _own_rows(name: str, part: str) -> list[Example]:
     examples = [
         example
         for path in sorted([*DATA.glob("written/*.jsonl"), *DATA.glob("real/*.jsonl")])
