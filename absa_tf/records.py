@@ -78,7 +78,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Document:
-    """A text with one overall label, for the teacher."""
+    """A text with one overall label, for ATN's document model."""
 
     text: str
     label: str

@@ -27,6 +27,10 @@ class Corpus(Generic[Item]):
     test: list[Item]
     labels: list[str]
 
+    @property
+    def has_documents(self) -> bool:
+        return isinstance(self.train[0], Document)
+
     def fingerprint(self, with_opinions: bool = False) -> str:
         """Changes when anything that training or selection sees does.
 

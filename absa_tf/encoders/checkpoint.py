@@ -72,7 +72,7 @@ class Checkpoint:
         except Exception as error:  # The hub's errors share no base class.
             answers = (getattr(one, "response", None) for one in (error, error.__cause__))
             is_absent = any(one is not None and one.status_code in (403, 404) for one in answers)
-            # The weights come last, so a cache that has them has every other file there is.
+            # The weights are fetched last. If they are cached and this file is not, it is absent.
             if (is_absent and self.hashes and not self._pinned) or (has_weights and not is_needed):
                 return None
             if cache and not revision and (commit := _newest_commit(cache, repository)):

@@ -63,7 +63,7 @@ def convert(transformer: PackedTransformer) -> bytes:
 
 @contextmanager
 def _silenced() -> Iterator[None]:
-    """The converter warns of its own workings. Its failures are exceptions."""
+    """Hide the converter's warnings about its internals. Real failures still raise."""
     loggers = {one: one.disabled for one in map(logging.getLogger, ("tensorflow", "absl"))}
     try:
         for logger in loggers:

@@ -13,7 +13,7 @@ from absa_tf.encoders import Sizes
 from absa_tf.encoders.adapters import adapter_scale
 
 
-class Layout(NamedTuple):
+class Packing(NamedTuple):
     """Indices between the packed `(pieces, ...)` form and attention's padded one."""
 
     to_heads: list[tf.Tensor]
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
 
 
 class Affine(keras.layers.Layer):
-    """The only part that follows a mixed-precision policy: CPUs do the rest best in float32."""
+    """A dense layer. Only these use mixed precision: on a CPU, the rest is faster in float32."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
@@ -80,13 +80,13 @@ class Block(keras.layers.Layer):
         self.dropout = keras.layers.Dropout(dropout, dtype="float32")
         self.built = True
 
-    def call(self, rows: tf.Tensor, layout: Layout, training: bool = False) -> tf.Tensor:
+    def call(self, rows: tf.Tensor, packing: Packing, training: bool = False) -> tf.Tensor:
         by_head = tf.reshape(self.query_key_value(rows), [-1, self.head_dim])
         # One gather both pads and transposes.
-        query, key, value = (tf.gather(by_head, index) for index in layout.to_heads)
+        query, key, value = (tf.gather(by_head, index) for index in packing.to_heads)
         scores = tf.matmul(query, key, transpose_b=True) * self.head_dim**-0.5
-        weights = self.dropout(tf.nn.softmax(scores + layout.padding_bias), training=training)
-        attended = tf.gather(tf.reshape(weights @ value, [-1, self.head_dim]), layout.from_heads)
+        weights = self.dropout(tf.nn.softmax(scores + packing.padding_bias), training=training)
+        attended = tf.gather(tf.reshape(weights @ value, [-1, self.head_dim]), packing.from_heads)
         attended = self.attention_output(tf.reshape(attended, [-1, self.dim]))
         rows = self.attention_norm(self.dropout(attended, training=training) + rows)
         changed = self.contract(tf.nn.gelu(self.expand(rows)))
@@ -147,18 +147,18 @@ class PackedTransformer(keras.layers.Layer):
         passage, position = tf.unstack(real, 2, axis=1)
         head = tf.range(self.heads)
         queries = packed[:, None, :] * (3 * self.heads) + head[:, None]
-        layout = Layout(
+        packing = Packing(
             to_heads=[queries, queries + self.heads, queries + 2 * self.heads],
             from_heads=(passage[:, None] * self.heads + head) * width + position[:, None],
             padding_bias=tf.where(is_real, 0.0, -1e9)[:, None, None],
         )
         rows = self.dropout(self.norm(self._embed(ids, real)), training=training)
         for block in self.blocks:
-            rows = block(rows, layout, training=training)
+            rows = block(rows, packing, training=training)
         return tf.gather(rows, packed)
 
     def _embed(self, ids: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
-        # Only a passage of gibberish outruns the position table.
+        # Clip positions beyond the table. Only gibberish has so many pieces in one passage.
         position = tf.minimum(real[:, 1], self.positions.shape[0] - 1)
         rows = tf.gather(self.pieces.value, tf.gather_nd(ids, real))
         return rows + tf.gather(self.positions.value, position)

@@ -52,7 +52,7 @@ def load_pretrained(
     except (safetensors.SafetensorError, UnicodeDecodeError) as error:
         raise InputError(f"{name} is damaged ({error}); copy or download it again") from None
     tokenizer.spec["positions"] = sizes["positions"]
-    # Among the sizes, so that it stays with the model through saving and further training.
+    # The source is stored with the sizes, so that it survives saving and further training.
     source = {"name": name, "revision": checkpoint.revision, "hashes": checkpoint.hashes}
     return PretrainedEncoder(tokenizer, sizes | {"source": source}, weights)
 

@@ -91,5 +91,6 @@ class TransformerEncoder(Encoder):
         first, stop = features["first_piece"][..., None], features["stop_piece"][..., None]
         share = tf.cast((piece >= first) & (piece < stop), tf.float32)  # (passages, words, pieces)
         share /= tf.cast(tf.maximum(stop - first, 1), tf.float32)
-        # The spare row keeps a batch of single words from the fault that `layers.masking` names.
+        # With one word a passage, this product's gradient would have an inner size of 1, on which
+        # oneDNN has corrupted the heap (see `layers.masking`). A dummy row avoids that.
         return (tf.pad(share, [[0, 0], [0, 1], [0, 0]]) @ states)[:, :-1]

@@ -25,7 +25,9 @@ from absa_tf.inference.requests import (
 )
 from absa_tf.models import AspectModel
 from absa_tf.records import MAX_PHRASE_WORDS
-from absa_tf.tasks.task import ASPECT, Columns, Found, Task
+from absa_tf.tasks.task import ASPECT, Task
+from absa_tf.tasks.task import SpansByKind as Found
+from absa_tf.tasks.task import TensorDict as Columns
 from absa_tf.tasks.topics import text_vectors
 from absa_tf.text import Features, Featurizer, Spans, Windows, flat
 

@@ -10,7 +10,8 @@ from absa_tf.inference.answers import OK
 from absa_tf.inference.listing import Listing
 from absa_tf.records import AspectPrediction, OpinionPrediction
 from absa_tf.tasks.opinions import OPINION
-from absa_tf.tasks.task import ASPECT, Columns
+from absa_tf.tasks.task import ASPECT
+from absa_tf.tasks.task import TensorDict as Columns
 from absa_tf.text import flat
 
 _RECORDS = {ASPECT: AspectPrediction, OPINION: OpinionPrediction}

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from absa_tf.inference.requests import Texts
-from absa_tf.tasks.task import ASPECT, Columns, Found
+from absa_tf.tasks.task import ASPECT
+from absa_tf.tasks.task import SpansByKind as Found
+from absa_tf.tasks.task import TensorDict as Columns
 from absa_tf.text import Windows, Words, flat
 
 

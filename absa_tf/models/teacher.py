@@ -15,7 +15,7 @@ from absa_tf.layers import BilinearAttention
 from absa_tf.layers.masking import masked_mean, weighted_sum
 from absa_tf.models.configured import ConfiguredModel
 from absa_tf.tasks.passage import Batch
-from absa_tf.tasks.task import Encoded, Found, Table, Task, cross_entropy
+from absa_tf.tasks.task import Encoded, TargetRows, Task, TensorDict, cross_entropy
 from absa_tf.text import Features
 
 
@@ -58,10 +58,14 @@ class _Label(NamedTuple):
 
 
 class _DocumentPolarity(Task):
-    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
-        return {"documents": Table([[_Label(one.aspects[0].label)] for one in batch], _Label())}
+    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, TargetRows]:
+        return {
+            "documents": TargetRows([[_Label(one.aspects[0].label)] for one in batch], _Label())
+        }
 
-    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
+    def loss(
+        self, encoded: Encoded, targets: dict[str, TensorDict], options: TrainConfig
+    ) -> tf.Tensor:
         rows = targets["documents"]
         logits = tf.gather(self.model.classify(encoded)["logits"], rows["passage"])
         chances = tf.one_hot(rows["label"], len(self.model.labels))

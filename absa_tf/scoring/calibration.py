@@ -7,7 +7,7 @@ BINS = 10
 
 def fit_temperature(probabilities: np.ndarray, truth: np.ndarray) -> float:
     """The divisor of the logits that makes `truth` most likely."""
-    # Laplace's rule: a small dev set with no mistake must not yield certainty.
+    # Smooth the labels by Laplace's rule, or a small dev set with no mistake would give certainty.
     doubt = 1 / (len(truth) + 2)
     targets = np.full(probabilities.shape, doubt / (probabilities.shape[1] - 1))
     targets[np.arange(len(truth)), truth] = 1 - doubt

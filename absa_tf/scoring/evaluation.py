@@ -25,7 +25,7 @@ class Evaluation:
 
     @cached_property
     def found(self) -> list[Prediction]:
-        """The answers to the bare texts."""
+        """The predictions for the texts alone, with no aspect given."""
         return self.predict(None, opinions=True)
 
     @cached_property

@@ -150,7 +150,7 @@ def _score(texts: Sequence[Any], agree: Callable[[Triplet, Triplet], bool]) -> d
 
 
 def _matches(true: Sequence[Triplet], found: Sequence[Triplet], agree: Callable) -> int:
-    """A marked triplet answers for one found triplet at most."""
+    """Each marked triplet is matched with at most one found triplet."""
     left = list(true)
     for one in found:
         if match := next((each for each in left if agree(each, one)), None):

@@ -5,10 +5,12 @@ from absa_tf.errors import InputError
 from absa_tf.tasks.extraction import Extraction
 from absa_tf.tasks.opinions import Opinions
 from absa_tf.tasks.polarity import Polarity
-from absa_tf.tasks.task import Encoded, Table, Task
+from absa_tf.tasks.task import Encoded, TargetRows, Task
 from absa_tf.tasks.topics import TopicLearning
 
-__all__ = ["TASKS", "Encoded", "Table", "Task", "tasks_for"]
+__all__ = ["TASKS", "Encoded", "Table", "TargetRows", "Task", "tasks_for"]
+
+Table = TargetRows  # The released name, which tasks from outside the package import.
 
 TASKS: dict[str, type[Task]] = {
     "polarity": Polarity,

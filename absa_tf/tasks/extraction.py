@@ -19,7 +19,7 @@ from absa_tf.tasks.tagging import (
     tagging_loss,
     tags_of,
 )
-from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task
+from absa_tf.tasks.task import ASPECT, Encoded, SpansByKind, TargetRows, Task, TensorDict
 
 _SOFT_TAGS = "aspect_tags"
 
@@ -31,25 +31,27 @@ class Extraction(Task):
         super().__init__(model)
         model.tagger = new_tagger(model.encoder.output_dim)
 
-    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
+    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, TargetRows]:
         rows = []
         for one in batch:
             sought = [mark for mark in one.aspects if mark.is_sought]
             tags = tags_of(sought, one.words, one.soft.get(_SOFT_TAGS))
             rows.append([tag for tag in tags if one.lists_aspects or tag.chances[OUTSIDE] < 0.5])
-        return {"tags": Table(rows, Tag())}
+        return {"tags": TargetRows(rows, Tag())}
 
-    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
+    def loss(
+        self, encoded: Encoded, targets: dict[str, TensorDict], options: TrainConfig
+    ) -> tf.Tensor:
         return options.tag_weight * tagging_loss(self.model.tagger(encoded.words), targets["tags"])
 
-    def decode(self, encoded: Encoded, found: Found) -> None:
+    def decode(self, encoded: Encoded, found: SpansByKind) -> None:
         logits = self.model.tagger(encoded.words)
         spans = decode_tags(logits, encoded.features["word_count"])
         found[ASPECT] = spans._asdict()
         if self.settings.opinions is True:
             found[ASPECT]["presence"] = 1 - spans.mean(tf.nn.softmax(logits))[:, OUTSIDE]
 
-    def teach(self, encoded: Encoded, found: Found) -> Found:
+    def teach(self, encoded: Encoded, found: SpansByKind) -> SpansByKind:
         logits = self.model.tagger(encoded.words)
         return {_SOFT_TAGS: soft_tags(logits, encoded.features["word_count"])}
 

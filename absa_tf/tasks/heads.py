@@ -28,7 +28,7 @@ class HeadOutput(NamedTuple):
     logits: tf.Tensor
     """`(aspects, labels)`."""
     attention: tf.Tensor
-    """`(aspects, words)`: the head's own attention, which a teacher may guide."""
+    """`(aspects, words)`: the head's own attention, which ATN's document model may guide."""
     evidence: tf.Tensor
     """`(aspects, words)`, summing to 1: the explanation."""
 
@@ -41,7 +41,7 @@ class Head(keras.layers.Layer):
         if config.distance_bias:
             table = layers.AspectPositionEmbedding(1, _BIASED_DISTANCES, dtype="float32")
             self.distance = built(table, (None, None))
-            # A scalar moves little in a short fine-tuning, so it starts out favouring near words.
+            # Each bias changes little in a short training, so they start out favouring near words.
             table.embeddings.assign(-0.1 * tf.range(_BIASED_DISTANCES + 1.0)[:, None])
 
     def distance_bias(self, given: HeadInput) -> tf.Tensor | None:
@@ -127,12 +127,12 @@ class CapsuleHead(Head):
                 *sides, context_mask=masks[0], aspect_mask=masks[1], context_bias=bias
             )
         else:
-            # Even weights keep the routed mass on the scale that it has with attention.
+            # Uniform weights sum to 1, as attention does, so routing sees the same scale.
             weights = [divide_by_sum(tf.cast(mask, tf.float32)) for mask in masks]
             if bias is not None:
                 weights[0] = masked_softmax(bias, given.mask)
 
-        # Each side has its own dropout noise for all of its words: drawing one a word is slow.
+        # The sentence's words share one dropout mask, as do the aspect's: one a word is slow.
         capsules = [
             self.primary(
                 side * self.dropout(tf.ones_like(side[:, :1]), training=training), mask=mask

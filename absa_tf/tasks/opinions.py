@@ -24,11 +24,20 @@ from absa_tf.tasks.tagging import (
     tagging_loss,
     tags_of,
 )
-from absa_tf.tasks.task import ASPECT, Columns, Encoded, Found, Table, Task, cross_entropy, one_hot
+from absa_tf.tasks.task import (
+    ASPECT,
+    Encoded,
+    SpansByKind,
+    TargetRows,
+    Task,
+    TensorDict,
+    cross_entropy,
+    one_hot,
+)
 from absa_tf.text import Spans, flat
 
 OPINION = "opinion"
-# The pairs' losses are sums over a passage, which has two or three links.
+# The pair loss is summed over a passage, which has two or three links, so it is scaled down.
 _PAIR_WEIGHT = 0.4
 _SOFT_TAGS, _SOFT_PAIRS = "opinion_tags", "pairs"
 _MIN_TAUGHT_LINK = 0.02  # Most pairs are far less likely, and are taught as no link.
@@ -43,7 +52,7 @@ class _Span(NamedTuple):
 class _End(NamedTuple):
     word: int = 0
     chances: tuple[float, float] = (1.0, 0.0)
-    """That the word is not, and that it is, an opinion's last."""
+    """The probabilities that the word is not, and that it is, the last of an opinion."""
 
 
 class _Link(NamedTuple):
@@ -72,7 +81,7 @@ class Opinions(Task):
             (), "ones", trainable=False, autocast=False, name="opinion_temperature"
         )
 
-    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
+    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, TargetRows]:
         classes = len(self.model.labels)
         blanks = {"tags": Tag(), "ends": _End(), "links": _Link(one_hot(UNSCORED, classes))}
         blanks |= dict.fromkeys(["passages", "aspects", "opinions"], _Span())
@@ -86,9 +95,11 @@ class Opinions(Task):
             rows["aspects"].append([_Span(*mark[:2]) for mark in one.aspects if is_marked])
             rows["opinions"].append(sorted({_Span(*link[:2]) for link in opinions}))
             rows["links"].append(_links(one, classes) if is_marked else [])
-        return {name: Table(rows[name], blank) for name, blank in blanks.items()}
+        return {name: TargetRows(rows[name], blank) for name, blank in blanks.items()}
 
-    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
+    def loss(
+        self, encoded: Encoded, targets: dict[str, TensorDict], options: TrainConfig
+    ) -> tf.Tensor:
         model, words, links = self.model, encoded.words, targets["links"]
         logits = model.opinion_tagger(words)
         tagging = tagging_loss(logits, targets["tags"])
@@ -100,8 +111,8 @@ class Opinions(Task):
             marked["weight"], marked["passage"], tf.shape(words)[0]
         )
 
-        def candidates(true: Columns, logits: tf.Tensor) -> Spans:
-            """With the taggers' own mistakes, which the head must learn to turn down."""
+        def candidates(true: TensorDict, logits: tf.Tensor) -> Spans:
+            """The marked spans plus the tagger's wrong ones, which the pair head must reject."""
             spans = Spans.of(true).take(flat.where(true["weight"] > 0))
             count = tf.where(weight > 0, encoded.features["word_count"], 0)
             found = decode_tags(tf.stop_gradient(logits), count)
@@ -124,7 +135,7 @@ class Opinions(Task):
         pairing = tf.reduce_sum(losses * flat.take(weight, pairs.opinion.passage))
         return options.tag_weight * tagging + _PAIR_WEIGHT * pairing
 
-    def decode(self, encoded: Encoded, found: Found) -> None:
+    def decode(self, encoded: Encoded, found: SpansByKind) -> None:
         model = self.model
         pairs, opinions = self._all_pairs(encoded, found)
         pairs = _taken(pairs, self._is_kept(pairs, opinions))
@@ -144,7 +155,7 @@ class Opinions(Task):
         if self.settings.requests is True:
             found[OPINION]["request"] = is_request
 
-    def teach(self, encoded: Encoded, found: Found) -> Found:
+    def teach(self, encoded: Encoded, found: SpansByKind) -> SpansByKind:
         pairs, _ = self._all_pairs(encoded, found)
         pairs = _taken(pairs, tf.sigmoid(pairs.link) > _MIN_TAUGHT_LINK)
         request = tf.where(self.settings.requests is True, tf.sigmoid(pairs.request), _UNKNOWN)
@@ -157,15 +168,15 @@ class Opinions(Task):
             _SOFT_PAIRS: pairs.opinion._asdict() | aspects | {"scores": scores},
         }
 
-    def _all_pairs(self, encoded: Encoded, found: Found) -> tuple[Pairs, tf.Tensor]:
-        """Every opinion with every aspect, and the number of opinions."""
+    def _all_pairs(self, encoded: Encoded, found: SpansByKind) -> tuple[Pairs, tf.Tensor]:
+        """The logits of each opinion paired with each aspect, and the number of opinions."""
         model, words = self.model, encoded.words
         logits = model.opinion_tagger(words)
         opinions = decode_phrases(logits, encoded.features["word_count"], self.settings.pairs)
         return model.opinion_head(words, Spans.of(found[ASPECT]), opinions), tf.size(opinions.first)
 
     def _is_kept(self, pairs: Pairs, opinions: tf.Tensor) -> tf.Tensor:
-        """An opinion's likeliest link and, unless that is to no aspect, every other likely one."""
+        """Keep each opinion's best link. If that is to an aspect, keep other likely aspects too."""
 
         def best(values: tf.Tensor) -> tf.Tensor:
             most = tf.math.unsorted_segment_max(values, pairs.opinion_index, opinions)

@@ -14,10 +14,11 @@ class Mark(NamedTuple):
 
     first: int
     stop: int
+    """The index after the last word, as in a slice."""
     label: int = UNSCORED
     topics: tuple[str, ...] = ()
     is_sought: bool = True
-    """Whether the model should find it. One that finds opinions passes over unjudged aspects."""
+    """Whether extraction should find it. A model with opinions skips unjudged neutral ones."""
     term: str = ""
 
 
@@ -32,7 +33,7 @@ class Link(NamedTuple):
     request: bool | None = None
     reason: str | None = None
     phrase: str = ""
-    """The aspect's and the opinion's words, which can stand for the topic."""
+    """The aspect's and the opinion's words together, to serve as an example of the topic."""
 
 
 class Passage(NamedTuple):
@@ -42,12 +43,12 @@ class Passage(NamedTuple):
     opinions: tuple[Link, ...] | None = None
     """None if the data does not mark opinions."""
     lists_aspects: bool = True
-    """Whether a word outside `aspects` is known to be none that the model should find."""
+    """Whether `aspects` is complete, so that every other word can be taught as no aspect."""
     guidance: tuple[float, ...] = ()
-    """A teacher's attention on each word."""
+    """The attention of ATN's document model on each word."""
     question: str = ""
     soft: Mapping[str, SoftTargets] = MappingProxyType({})
-    """A distillation teacher's scores, with spans as ranges of words."""
+    """A teacher's soft targets, with spans as ranges of words."""
 
     @property
     def scored(self) -> list[Mark]:

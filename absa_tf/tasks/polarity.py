@@ -11,7 +11,16 @@ from absa_tf.layers import AttentionGuidance, SpreadLoss
 from absa_tf.scoring import Evaluation, fit_temperature, score_polarity
 from absa_tf.tasks.heads import HEADS, CapsuleHead, HeadInput, HeadOutput
 from absa_tf.tasks.passage import Batch, Passage
-from absa_tf.tasks.task import ASPECT, Encoded, Found, Table, Task, cross_entropy, one_hot
+from absa_tf.tasks.task import (
+    ASPECT,
+    Encoded,
+    SpansByKind,
+    TargetRows,
+    Task,
+    TensorDict,
+    cross_entropy,
+    one_hot,
+)
 from absa_tf.text import Spans, flat
 
 _SOFT_POLARITY = "polarity"
@@ -22,8 +31,8 @@ class _Aspect(NamedTuple):
     first: int = 0
     stop: int = 1
     label: int = 0
-    crowding: float = 1.0
-    """Its batch's aspects, as a share of the usual number for so many passages."""
+    batch_density: float = 1.0
+    """Aspects per passage in this batch, divided by that ratio in the whole training set."""
 
 
 class _Guidance(NamedTuple):
@@ -48,36 +57,45 @@ class Polarity(Task):
         self._counts = np.maximum(np.bincount(labels, minlength=len(self._counts)), 1)
         self._per_passage = max(len(labels), 1) / len(passages)
 
-    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Table]:
+    def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, TargetRows]:
         guidance = [[_Guidance(*each) for each in enumerate(one.guidance)] for one in batch]
-        crowding = sum(len(one.scored) for one in batch) / (self._per_passage * len(batch))
-        aspects = [self._aspects(one, crowding) for one in batch]
+        batch_density = sum(len(one.scored) for one in batch) / (self._per_passage * len(batch))
+        aspects = [self._aspects(one, batch_density) for one in batch]
         blank = _Aspect(one_hot(0, len(self._counts)))
-        return {"aspects": Table(aspects, blank), "guidance": Table(guidance, _Guidance())}
+        return {
+            "aspects": TargetRows(aspects, blank),
+            "guidance": TargetRows(guidance, _Guidance()),
+        }
 
-    def _aspects(self, passage: Passage, crowding: float) -> list[_Aspect]:
-        taught = {}
+    def _aspects(self, passage: Passage, batch_density: float) -> list[_Aspect]:
+        soft_scores = {}
         if soft := passage.soft.get(_SOFT_POLARITY):
             spans = map(tuple, soft.spans[:, :2].tolist())
-            taught = dict(zip(spans, soft.scores.tolist(), strict=True))
+            soft_scores = dict(zip(spans, soft.scores.tolist(), strict=True))
         return [
             _Aspect(
-                taught.get(mark[:2]) or one_hot(mark.label, len(self._counts)), *mark[:3], crowding
+                soft_scores.get(mark[:2]) or one_hot(mark.label, len(self._counts)),
+                *mark[:3],
+                batch_density,
             )
             for mark in passage.scored
         ]
 
-    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
+    def loss(
+        self, encoded: Encoded, targets: dict[str, TensorDict], options: TrainConfig
+    ) -> tf.Tensor:
         aspects, guidance, settings = targets["aspects"], targets["guidance"], self.settings
-        spans, taught = Spans.of(aspects), None
-        if settings.needs_teacher:  # It is frozen, so its attention was worked out once.
+        spans, document_attention = Spans.of(aspects), None
+        if settings.needs_teacher:  # The document model is frozen, so its attention is a target.
             places = tf.stack([guidance["passage"], guidance["word"]], 1)
-            taught = tf.scatter_nd(places, guidance["attention"], tf.shape(encoded.words)[:2])
-            taught = tf.gather(taught, spans.passage)
-        given, output = self._run_head(encoded, spans, taught)
+            document_attention = tf.scatter_nd(
+                places, guidance["attention"], tf.shape(encoded.words)[:2]
+            )
+            document_attention = tf.gather(document_attention, spans.passage)
+        given, output = self._run_head(encoded, spans, document_attention)
         if settings.head == "capsules" and settings.capsules.loss == "spread":
             spread = SpreadLoss(settings.capsules.margin, reduction=None)
-            # The loss that each label would give, weighed by its chance.
+            # For soft targets, take the expected loss over the labels.
             activations, labels = tf.sigmoid(output.logits), range(len(self._counts))
             each = [spread(0 * aspects["label"] + label, activations) for label in labels]
             losses = tf.reduce_sum(aspects["chances"] * tf.stack(each, 1), 1)
@@ -86,26 +104,30 @@ class Polarity(Task):
         if options.class_balance:
             losses *= tf.gather(self._class_weights(options.class_balance), aspects["label"])
         if settings.is_guided:
-            missed = self._guidance(output.attention, taught, given.aspect_mask, mask=given.mask)
+            missed = self._guidance(
+                output.attention, document_attention, given.aspect_mask, mask=given.mask
+            )
             losses += settings.transfer.guidance_weight * missed
-        if options.even_batches:  # Batches are of like length, and short passages have few aspects.
-            losses *= aspects["crowding"]
+        if options.even_batches:
+            # The loss is a mean over the batch's aspects, and a batch of short passages has few.
+            # Without this factor, each of those would count for more.
+            losses *= aspects["batch_density"]
         return tf.reduce_sum(losses * aspects["weight"])
 
     def _class_weights(self, balance: float) -> np.ndarray:
-        """Their mean over the training aspects is 1, so the other losses keep their share."""
+        """Scaled to a mean of 1 over the training aspects, so that this loss keeps its size."""
         weights = self._counts.astype(np.float32) ** -balance
         return (weights / np.average(weights, weights=self._counts)).astype(np.float32)
 
-    def decode(self, encoded: Encoded, found: Found) -> None:
-        spans, taught = Spans.of(found[ASPECT]), None
+    def decode(self, encoded: Encoded, found: SpansByKind) -> None:
+        spans, document_attention = Spans.of(found[ASPECT]), None
         rows = tf.size(spans.first)
         if self.settings.extract:
             spans = spans.with_spare()
         if self.settings.head == "fused":
             features = encoded.features | {"word_ids": encoded.features["teacher_ids"]}
-            taught = tf.gather(self.model.teacher(features)["attention"], spans.passage)
-        _, output = self._run_head(encoded, spans, taught)
+            document_attention = tf.gather(self.model.teacher(features)["attention"], spans.passage)
+        _, output = self._run_head(encoded, spans, document_attention)
         logits = tf.ensure_shape(output.logits[:rows], [None, len(self.model.labels)])
         scores = tf.nn.softmax(logits / self.model.temperature)
         found[ASPECT] |= {
@@ -115,11 +137,11 @@ class Polarity(Task):
             "weight": tf.ensure_shape(output.evidence[:rows], [None, None]),
         }
 
-    def teach(self, encoded: Encoded, found: Found) -> Found:
+    def teach(self, encoded: Encoded, found: SpansByKind) -> SpansByKind:
         return {_SOFT_POLARITY: {name: found[ASPECT][name] for name in (*Spans._fields, "scores")}}
 
     def _run_head(
-        self, encoded: Encoded, spans: Spans, taught: tf.Tensor | None
+        self, encoded: Encoded, spans: Spans, document_attention: tf.Tensor | None
     ) -> tuple[HeadInput, HeadOutput]:
         (features, words, training), encoder, head = encoded, self.model.encoder, self.model.head
         width, count = tf.shape(words)[1], tf.gather(features["word_count"], spans.passage)
@@ -128,7 +150,7 @@ class Polarity(Task):
         if isinstance(head, CapsuleHead):
             aspect = encoder.aspect(words, context, spans, training)
             return given, head(given, *aspect, training=training)
-        return given, head(given, taught, training=training)
+        return given, head(given, document_attention, training=training)
 
     def score(self, evaluation: Evaluation) -> dict[str, Any]:
         is_mixed = np.array([len({one.polarity for one in row}) > 1 for row in evaluation.scored])

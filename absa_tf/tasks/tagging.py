@@ -9,7 +9,7 @@ import tensorflow as tf
 from absa_tf.config.schema import PairConfig
 from absa_tf.encoders.words import built
 from absa_tf.records import SoftTargets
-from absa_tf.tasks.task import Columns, cross_entropy, one_hot
+from absa_tf.tasks.task import TensorDict, cross_entropy, one_hot
 from absa_tf.text import Spans, flat
 
 OUTSIDE, BEGIN, INSIDE = TAGS = range(3)
@@ -38,7 +38,7 @@ def tags_of(spans: Iterable[Any], words: int, soft: SoftTargets | None = None) -
     return [Tag(*each) for each in enumerate(chances)]
 
 
-def soft_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Columns:
+def soft_tags(logits: tf.Tensor, word_count: tf.Tensor) -> TensorDict:
     """Each word's chances of each tag, for a student."""
     words = tf.cast(tf.where(tf.sequence_mask(word_count, tf.shape(logits)[1])), tf.int32)
     spans = Spans(words[:, 0], words[:, 1], words[:, 1] + 1)
@@ -54,7 +54,7 @@ def tag_ids(spans: Iterable[Any], words: int) -> list[int]:
     return tags
 
 
-def tagging_loss(logits: tf.Tensor, tags: Columns) -> tf.Tensor:
+def tagging_loss(logits: tf.Tensor, tags: TensorDict) -> tf.Tensor:
     logits = tf.gather_nd(logits, tf.stack([tags["passage"], tags["word"]], 1))
     return tf.reduce_sum(cross_entropy(tags["chances"], logits) * tags["weight"])
 
@@ -62,7 +62,7 @@ def tagging_loss(logits: tf.Tensor, tags: Columns) -> tf.Tensor:
 def decode_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
     """The spans that `(passages, words, tags)` logits describe; any logits give valid spans."""
     outside, begin, inside = tf.unstack(tf.cast(logits, tf.float32), len(TAGS), axis=-1)
-    # B and I together must outweigh O, so that doubt between them loses no span.
+    # Compare P(B) + P(I) with P(O): an argmax would miss a word that is split between B and I.
     is_span = tf.exp(begin - outside) + tf.exp(inside - outside) > 1.0
     return _runs(is_span, inside >= begin, word_count)
 

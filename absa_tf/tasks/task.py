@@ -12,11 +12,13 @@ from absa_tf.tasks.passage import Batch, Passage
 from absa_tf.text import Features
 
 ASPECT = "aspect"
-Columns: TypeAlias = dict[str, tf.Tensor]
-Found: TypeAlias = dict[str, Columns]
-"""By kind of span: the columns of `Spans`, and any others, which become outputs.
+TensorDict: TypeAlias = dict[str, tf.Tensor]
+"""Tensors by name, each with the same rows, like the columns of a table."""
+SpansByKind: TypeAlias = dict[str, TensorDict]
+"""For each kind of span, such as "aspect": the fields of `Spans`, and further outputs for each.
 
-A column named after another kind links to it: it holds that span's first word, or -1.
+A column that is named after another kind is a link. For example, an opinion's column "aspect" holds
+the index of its aspect's first word, or -1 if it has no aspect.
 """
 
 
@@ -29,7 +31,7 @@ class Encoded(NamedTuple):
     training: bool = False
 
 
-class Table(NamedTuple):
+class TargetRows(NamedTuple):
     """A task's targets: for each passage of a batch, a list of named tuples of numbers.
 
     A field may also be a tuple of floats of fixed length, which gives a column with two axes.
@@ -39,14 +41,14 @@ class Table(NamedTuple):
 
     rows: Sequence[Sequence[Any]]
     blank: Any
-    """A valid row, which weighs nothing and stands in where a replica has none."""
+    """A valid placeholder row, with a weight of 0, for a replica whose share has no rows."""
 
 
 class Task:
     """The constructor puts the task's layers on `model` as attributes, so that they are saved."""
 
     finds: ClassVar[str | None] = None
-    """The kind of span that `decode` adds. Without one, it also describes given aspects."""
+    """The kind of span that `decode` adds. A task with none also runs on aspects that are given."""
 
     def __init__(self, model: Any) -> None:
         self.model = model
@@ -56,18 +58,20 @@ class Task:
         """Called once with all the training passages, before any `targets`."""
 
     def targets(self, batch: Batch, generator: np.random.Generator) -> dict[str, Any]:
-        """By name: a `Table`, or a list of texts, which the loss gets as features to encode."""
+        """By name: `TargetRows`, or a list of texts, which the loss gets as features to encode."""
         raise NotImplementedError
 
-    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
+    def loss(
+        self, encoded: Encoded, targets: dict[str, TensorDict], options: TrainConfig
+    ) -> tf.Tensor:
         """A replica's share of the batch's loss."""
         raise NotImplementedError
 
-    def decode(self, encoded: Encoded, found: Found) -> None:
+    def decode(self, encoded: Encoded, found: SpansByKind) -> None:
         """Add a kind of span to `found`, or columns to the kinds that earlier tasks found."""
         raise NotImplementedError
 
-    def teach(self, encoded: Encoded, found: Found) -> Found:
+    def teach(self, encoded: Encoded, found: SpansByKind) -> SpansByKind:
         """Soft targets for a student, by name, once every task has decoded into `found`.
 
         Each has the columns of `Spans` and `scores`, and for a pair `other_first` and `other_stop`.
@@ -89,7 +93,7 @@ class Task:
 
 
 def one_hot(label: int, classes: int) -> tuple[float, ...]:
-    """A label as chances. `UNSCORED` gives zeros, from which nothing is learned."""
+    """A label as probabilities. `UNSCORED` gives zeros, which add nothing to the loss."""
     return tuple(float(index == label) for index in range(classes))
 
 

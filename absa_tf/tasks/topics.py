@@ -18,7 +18,7 @@ from absa_tf.errors import InputError
 from absa_tf.scoring import Evaluation
 from absa_tf.scoring.topics import score_topics
 from absa_tf.tasks.passage import Batch, Passage
-from absa_tf.tasks.task import ASPECT, Columns, Encoded, Found, Table, Task
+from absa_tf.tasks.task import ASPECT, Encoded, SpansByKind, TargetRows, Task, TensorDict
 from absa_tf.text import Features, Featurizer, Spans, flat
 
 _HIDDEN_DIM = 64
@@ -105,11 +105,13 @@ class TopicLearning(Task):
         for topic in dict.fromkeys(topic for some in items for _, topic, _ in some):
             for _ in range(_RIVALS * bool(self._rivals.get(topic))):
                 index(pick(self._rivals[topic]))
-        targets = {"items": Table(rows, _Item()), "names": names or ["none"]}
+        targets = {"items": TargetRows(rows, _Item()), "names": names or ["none"]}
         return targets | (_reason_targets(batch, index, generator) if self._has_reasons else {})
 
-    def loss(self, encoded: Encoded, targets: Found, options: TrainConfig) -> tf.Tensor:
-        def in_context(items: Columns, names: tf.Tensor) -> tf.Tensor:
+    def loss(
+        self, encoded: Encoded, targets: dict[str, TensorDict], options: TrainConfig
+    ) -> tf.Tensor:
+        def in_context(items: TensorDict, names: tf.Tensor) -> tf.Tensor:
             aspects = Spans(items["passage"], items["aspect_first"], items["aspect_stop"])
             vectors = aspects.mean(encoded.words) + Spans.of(items).mean(encoded.words)
             return _naming_loss(_unit(self.model, vectors), names, items["name"], items["weight"])
@@ -127,7 +129,7 @@ class TopicLearning(Task):
             )
         return options.topic_weight * loss
 
-    def decode(self, encoded: Encoded, found: Found) -> None:
+    def decode(self, encoded: Encoded, found: SpansByKind) -> None:
         """`TopicMatching` does this, once there are topics to match."""
 
 
@@ -149,7 +151,7 @@ class TopicMatching(Task):
 
         self._vectors = topic_centres(topics, embed)
 
-    def decode(self, encoded: Encoded, found: Found) -> None:
+    def decode(self, encoded: Encoded, found: SpansByKind) -> None:
         words, aspects = encoded.words, Spans.of(found[ASPECT])
         found[ASPECT]["topic"], _ = self._match(aspects.mean(words))
         for columns in (one for one in found.values() if ASPECT in one):
@@ -204,8 +206,8 @@ def _reason_targets(
                 text = phrases.setdefault(link.phrase, len(phrases))
                 alone[row].append(_Phrase(text, name_index(link.topic), reason))
     return {
-        "reason_items": Table(items, _Item()),
-        "alone": Table(alone, _Phrase()),
+        "reason_items": TargetRows(items, _Item()),
+        "alone": TargetRows(alone, _Phrase()),
         "reasons": list(reasons) or ["none"],
         "phrases": list(phrases) or ["none"],
     }

@@ -29,13 +29,13 @@ _USUAL_POSITIONS = 512
 
 @dataclass
 class Featurizer:
-    """A model's lookups: a vocabulary or a piece tokenizer, and a fused teacher's vocabulary."""
+    """A model's lookups: a vocabulary or a piece tokenizer, and a document model's vocabulary."""
 
     vocabulary: Vocabulary | None = None
     tokenizer: PieceTokenizer | None = None
     teacher_vocabulary: Vocabulary | None = None
     respace: bool = False
-    """Whether the model is blind to spacing and to the style of quotes."""
+    """Whether spacing and the style of quotes are normalized before the text is read."""
     informal: bool = False
     """Whether it also reads line breaks, emoji, links and entities, as `text/informal.py` does."""
 
@@ -95,7 +95,7 @@ class Featurizer:
             features[name] = flat.padded(found[name], begin, end, UNKNOWN_ID)
         if self.tokenizer:
             first, stop = flat.take(found["first"], begin), flat.take(found["stop"], end - 1)
-            # Padding with the end marker closes every row; one more column closes the longest.
+            # The end marker is the padding, so only the longest row needs an extra column for it.
             inner = flat.padded(found["ids"], first, stop, self.tokenizer.end_id)
             closed = tf.pad(inner, [[0, 0], [0, 1]], constant_values=self.tokenizer.end_id)
             count = self.sizes(found, begin, end)
@@ -145,7 +145,7 @@ class Featurizer:
         splits = flat.take(tf.pad(pieces.stop, [[1, 0]]), words.row_words)
         which = flat.take(which, row)
         first, size = flat.take(splits, which), flat.take(splits[1:] - splits[:-1], which)
-        # One more piece, the end marker, parts a question from its answer.
+        # A question takes one more piece: the end marker that separates it from the answer.
         size = tf.where(size > 0, size + 1, 0)
         return {"question_ids": pieces.ids, "question_first": first, "question_size": size}
 

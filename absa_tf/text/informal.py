@@ -73,7 +73,7 @@ def spelled(texts: tf.Tensor, words: Words) -> Words:
 
 
 def heading_as_words(headings: tf.Tensor) -> tf.Tensor:
-    """Columns are often headed "what_went_well" or "negativeReview"."""
+    """Split into words a heading such as "what_went_well" or "negativeReview"."""
     return tf.strings.regex_replace(tf.strings.regex_replace(headings, *_CAMEL_CASE), "_", " ")
 
 

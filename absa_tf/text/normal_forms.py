@@ -31,7 +31,7 @@ class _Table(NamedTuple):
 
 
 def decompose(words: tf.Tensor) -> tf.Tensor:
-    """NFD."""
+    """Unicode's canonical decomposition, NFD."""
     return _normalize(words, _table(folds=False))
 
 

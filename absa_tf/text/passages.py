@@ -34,7 +34,8 @@ _SENTENCE = rf"(?:{_GOES_ON})+(?:{_SHORT_ANSWER})?{_STOP}*{_CLOSER}*|{_STOP}+|\n
 class Windows(NamedTuple):
     """For each word, the passage that it is read in, as a range of word indices.
 
-    Every word is in one core, where it is judged. A passage is a core and its margins of context.
+    A text is divided into cores that do not overlap. A passage is one core plus a margin of context
+    on each side. A word's prediction comes from the passage whose core holds it.
     """
 
     begin: tf.Tensor
@@ -65,7 +66,7 @@ def line_starts(texts: tf.Tensor, words: Words) -> tf.Tensor:
 
 
 def sentence_windows(starts: tf.Tensor) -> Windows:
-    """A passage a sentence, or windows of one that has more than `MAX_PASSAGE_WORDS`."""
+    """One passage for each sentence, or windows of one that has more than `MAX_PASSAGE_WORDS`."""
     return fitted_windows(starts, tf.ones_like(starts, tf.int32), MAX_PASSAGE_WORDS)
 
 
@@ -90,7 +91,7 @@ def fitted_windows(starts: tf.Tensor, sizes: tf.Tensor, limit: int) -> Windows:
 
 
 def joined_windows(words: Words, starts: tf.Tensor) -> Windows:
-    """A passage a text of up to `MAX_JOINED_WORDS`. A longer text is cut evenly into cores.
+    """One passage for a text of up to `MAX_JOINED_WORDS`. A longer one is cut evenly into cores.
 
     Each cut moves to the nearest start of a sentence. A core has a margin before it, and one
     after it too if no sentence starts near enough.

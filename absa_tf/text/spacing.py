@@ -31,7 +31,7 @@ def split_respaced(texts: tf.Tensor) -> Words:
     words = split_words(texts, f"{_DOUBLED_QUOTES}|{WORD}")
     text = tf.strings.regex_replace(words.text, f"[“”„]|{_DOUBLED_QUOTES}", '"')
     text = tf.strings.regex_replace(text, "[‘’`´]", "'")
-    # What follows the "n" is not asked, so a passage cut out of a text has the same words.
+    # This ignores what follows the "n", so a passage that ends there splits as its text does.
     is_tail = (
         tf.strings.regex_full_match(text, "[nN]")
         & flat.previous(tf.strings.regex_full_match(text, _BEFORE_NOT), False)

@@ -8,7 +8,7 @@ from absa_tf.text import flat
 
 
 class Spans(NamedTuple):
-    """Each `(aspects,)`: the passage's row in the batch, and the range of words in it."""
+    """Each `(aspects,)`: the passage's row in the batch, and the words `first:stop` in it."""
 
     passage: tf.Tensor
     first: tf.Tensor
@@ -19,7 +19,7 @@ class Spans(NamedTuple):
         return cls(*(columns[name] for name in cls._fields))
 
     def with_spare(self) -> "Spans":
-        """One more span, to be dropped again, spares a layer a batch with no rows."""
+        """Add a dummy span, so that no layer gets an empty batch. The caller drops its result."""
         return self.join(Spans([0], [0], [1]))
 
     def join(self, other: "Spans") -> "Spans":
@@ -29,11 +29,11 @@ class Spans(NamedTuple):
         return Spans(*(flat.take(column, indices) for column in self))
 
     def equals(self, other: "Spans") -> tf.Tensor:
-        """`(own, others)`."""
+        """`(own, others)`: true where two spans are the same."""
         return tf.reduce_all(tf.equal(tf.stack(self, 1)[:, None], tf.stack(other, 1)), 2)
 
     def overlaps(self, other: "Spans") -> tf.Tensor:
-        """`(own, others)`."""
+        """`(own, others)`: true where two spans share a word."""
         passage, first, stop = (column[:, None] for column in self)
         return tf.equal(passage, other.passage) & (first < other.stop) & (other.first < stop)
 
@@ -44,7 +44,7 @@ class Spans(NamedTuple):
         return Spans(passage, tf.where(stop > 0, first, 0), stop)
 
     def mean(self, vectors: tf.Tensor) -> tf.Tensor:
-        """Of each span's rows in `(passages, words, dim)`; zeros for an empty span."""
+        """The mean of each span's rows in `(passages, words, dim)`; zeros for an empty span."""
         splits = flat.row_splits(self.stop - self.first)
         span = flat.row_ids(splits)
         shift = self.passage * tf.shape(vectors)[1] + self.first - splits[:-1]

@@ -1,4 +1,4 @@
-"""Training: one loop for the teacher and the aspect models, on any number of devices."""
+"""Training: one loop for ATN's document model and the aspect models, on any number of devices."""
 
 from absa_tf.training.runs import pretrain, train
 

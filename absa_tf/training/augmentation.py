@@ -59,11 +59,12 @@ def _short_passages_by_label(passages: Sequence[Passage]) -> dict[int, list[Pass
 
 def _join(left: Passage, link: str, right: Passage) -> Passage | None:
     text = open_ended(left.text)
-    # Each full stop that was cut off counted as one word.
+    # Punctuation marks count as words, so subtract those that `open_ended` removed.
     words = left.words - len(left.text[len(text) :].replace(" ", ""))
     shift = words + len(link.split())
     if (
-        # Both must be labelled alike, or the words of one would be taught as holding nothing.
+        # Both need the same kinds of labels. If only one marked opinions, the joined passage would
+        # teach that the other's words hold none.
         (left.opinions is None, left.question, left.soft.keys())
         != (right.opinions is None, right.question, right.soft.keys())
         or any(mark.stop > words for mark in left.aspects)

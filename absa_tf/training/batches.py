@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from absa_tf.tasks import Table, Task
+from absa_tf.tasks import TargetRows, Task
 from absa_tf.tasks.passage import Batch, Passage
 from absa_tf.text import Featurizer
 
@@ -15,7 +15,7 @@ _MAX_PADDED_WORDS = 16_384  # Long documents come in smaller batches.
 
 
 def bucket(passages: Sequence[Passage], size: int, generator: np.random.Generator) -> list[Batch]:
-    """Shuffled batches of like length: sorted within pools, so that they differ by epoch."""
+    """Batches of similar length. Only pools are sorted, so the batches differ by epoch."""
     shuffled = [passages[index] for index in generator.permutation(len(passages))]
     batches: list[Batch] = []
     for at in range(0, len(shuffled), size * _BATCHES_IN_POOL):
@@ -65,15 +65,15 @@ class Pipeline:
 
 
 def _shard(batch: Batch, targets: list[dict[str, Any]], own: slice) -> tuple:
-    # A replica left with no passage works on a stand-in, whose rows weigh nothing.
+    # Every replica must run each step, so one with no passage gets a placeholder of weight 0.
     texts = np.array([(one.text, one.question) for one in batch[own] or batch[:1]], object)
     return texts, tuple(
         {name: _columns(one, own) for name, one in task.items()} for task in targets
     )
 
 
-def _columns(table: Table | list[str], own: slice) -> Any:
-    if not isinstance(table, Table):
+def _columns(table: TargetRows | list[str], own: slice) -> Any:
+    if not isinstance(table, TargetRows):
         return np.array([(text, "") for text in table], object)
     rows = [(passage, *row) for passage, some in enumerate(table.rows[own]) for row in some]
     weight = 1 / sum(map(len, table.rows)) if rows else 0.0

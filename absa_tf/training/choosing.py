@@ -11,7 +11,7 @@ Epoch = dict[str, Any]
 def best_epoch(history: Sequence[Epoch], options: TrainConfig) -> Epoch:
     """The one with the best dev score; of equals, the last, which has trained longest.
 
-    A training that is paused before `choose_after` has only early epochs to offer.
+    If the training was paused before `choose_after`, its early epochs are the candidates.
     """
     candidates = _late_enough(history, options) or history
     return max(reversed(candidates), key=lambda epoch: epoch["dev_score"])

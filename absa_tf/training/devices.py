@@ -65,7 +65,7 @@ class Workers:
         self.is_chief: bool = self._is_alone or strategy.extended.should_checkpoint
 
     def chiefs(self, value: float) -> float:
-        """The chief's `value`. Other hardware may round differently, and stop at another epoch."""
+        """The chief's `value`, so that workers that round differently stop at the same epoch."""
         return self._gather(value)[0]
 
     def agree(self, content: Any) -> bool:

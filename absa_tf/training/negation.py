@@ -9,7 +9,7 @@ from absa_tf.data.clauses import OPPOSITE
 from absa_tf.data.word_pattern import find_words
 from absa_tf.tasks.passage import UNSCORED, Mark, Passage
 
-# Only where one last word is the whole judgement, so that "not" turns all of it.
+# The judgement must be one word that ends the sentence, so that "not" reverses all of it.
 _JUDGEMENT = re.compile(
     r" (?P<verb>is|was|are|were)(?P<not> not|n't)?(?: (?:very|really|so|too|quite|pretty))?"
     r" (?P<word>(?!not\b)[a-z]+)(?=\s*(?:[.,!;]|$))"
@@ -18,7 +18,7 @@ _NEGATIONS = (" not", " not", "n't", " not very", " not at all", "n't really", "
 
 
 def is_english(passages: Sequence[Passage]) -> bool:
-    """Dutch has "is" and "was" too, but no "the"."""
+    """Judged by "the", since Dutch also has the "is" and "was" that the pattern looks for."""
     return sum("the" in one.text.lower().split() for one in passages) > len(passages) / 10
 
 

@@ -134,7 +134,7 @@ def _punctuation(text: str, draw: random.Random) -> Iterator[Edit]:
 
 
 def _handle_and_link(text: str, draw: random.Random) -> Iterator[Edit]:
-    """Their own letters do not matter, since a model is shown one spelling for all."""
+    """Any handle or link will do, since the featurizer spells them all alike."""
     if draw.random() < 0.6:
         yield Edit(0, 0, "@shop ")
     if draw.random() < 0.6:

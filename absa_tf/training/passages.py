@@ -24,7 +24,8 @@ def example_passages(
     featurizer: Featurizer | None = None,
 ) -> list[Passage]:
     """Passages with a scored aspect and, for a model that extracts, all the others too."""
-    # Rows that mark only judged aspects say nothing of the others, which other rows may teach.
+    # Some data sets mark every aspect, and others only those with an opinion. In a mixture, an
+    # unmarked word of the second kind must not be taught as no aspect.
     seeks_all = config.opinions is not True and any(one.marks_unjudged for one in examples)
     cut = partial(_cut, labels=labels, config=config, featurizer=featurizer or Featurizer())
     return [
@@ -85,7 +86,8 @@ def _cut(
     rows, starts, ends = (each.numpy() for each in (words.row, *words.offsets()))
     for begin, end in sorted(read):
         row, within = rows[begin], partial(_within, begin=begin, end=end)
-        # An aspect in a margin is still one, but its polarity is learned in its own passage.
+        # Passages overlap. An aspect in the overlap is tagged in both, but its polarity is learned
+        # only in the passage that inference would judge it in.
         aspects = tuple(
             Mark(*span, mark.label if window == (begin, end) else UNSCORED, *mark[3:])
             for mark, window in marks[row]

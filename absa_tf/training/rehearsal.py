@@ -1,11 +1,22 @@
 """A continued run's own earlier answers, trained on beside the new data so that it keeps them."""
 
+import logging
 import random
 from dataclasses import replace
 
 from absa_tf.data import data_files, read_examples
 from absa_tf.records import Analyzer, Aspect, Example
 from absa_tf.training.labelling import as_example
+
+logger = logging.getLogger(__name__)
+
+
+def with_rehearsal(train: list[Example], parent: Analyzer | None, count: int) -> list[Example]:
+    """`parent` is None if its labels differ from those of `train`."""
+    if not parent:
+        logger.warning("The labels have changed, so the run's old answers are not kept.")
+        return train
+    return train + rehearsal(parent, count)
 
 
 def rehearsal(parent: Analyzer, count: int) -> list[Example]:
@@ -23,7 +34,7 @@ def rehearsal(parent: Analyzer, count: int) -> list[Example]:
             for one in asked.aspects
             if not any(one.start < own.end and own.start < one.end for own in whole.aspects)
         ]
-        # Drawn by their chances: the likeliest label alone would teach it to be sure of everything.
+        # Each label is sampled by its probability. Always the likeliest would teach overconfidence.
         aspects = tuple(
             Aspect(one.term, one.start, one.end, draw([*one.scores], [*one.scores.values()])[0])
             for one in (*whole.aspects, *others)

@@ -53,7 +53,7 @@ def pretrain(
     overwrite: bool = False,
     strategy: tf.distribute.Strategy | None = None,
 ) -> dict[str, Any]:
-    """As `train`, for the document-level teacher."""
+    """As `train`, for ATN's document model."""
     check_prerequisites(config, is_teacher=True)
     return _run(config, Path(out), corpus or load_documents(config.data), overwrite, strategy)
 
@@ -76,7 +76,7 @@ def finish(
 def _assess(fitted: Fitted, config: Config, inputs: TrainingInputs) -> dict[str, Any]:
     scorer, corpus = fitted.scorer, inputs.corpus
     metrics: dict[str, Any] = {"best_epoch": fitted.best["epoch"]}
-    if not inputs.has_documents:
+    if not corpus.has_documents:
         temperatures = scorer.calibrate(corpus.dev)
         metrics |= temperatures
         if fitted.refitted:
@@ -131,7 +131,7 @@ def _run(
 
 
 def _with_languages_of(corpus: Corpus, config: Config) -> Config:
-    """A continued run must not turn away the languages that it is now taught."""
+    """Add the training data's languages, so that the model does not refuse them later."""
     if not (known := config.model.languages):
         return config
     sample = corpus.train[:: 1 + len(corpus.train) // _LANGUAGE_SAMPLE]

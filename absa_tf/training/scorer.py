@@ -16,9 +16,9 @@ from absa_tf.inference.predictor import Predictor
 from absa_tf.models import Teacher
 from absa_tf.scoring.calibration import match_temperature
 from absa_tf.scoring.metrics import figures
-from absa_tf.training.inputs import Start
+from absa_tf.training.document_model import DocumentModelReader
 from absa_tf.training.passages import document_passages
-from absa_tf.training.teaching import TeacherReader
+from absa_tf.training.start import Start
 
 logger = logging.getLogger(__name__)
 _CALIBRATION_COUNT = 100
@@ -26,7 +26,7 @@ _MATCHED_TEXTS = 1000
 
 
 class Scorer:
-    """Its `model` is the one that is saved: no replica, precision or optimizer leaves a trace."""
+    """Its `model` is the one that is saved, so that no training-only state ends up in a run."""
 
     def __init__(self, start: Start, config: Config) -> None:
         self.model = start.new_model(config)
@@ -34,12 +34,12 @@ class Scorer:
         self._warm_share = config.train.warm_share if start.is_warm else 0.0
         self._inherited = start.temperatures
         self.trained: dict[str, np.ndarray] = {}
-        """What it has adopted, with adapters as they were trained."""
+        """The weights given to `adopt`, with adapters not yet merged into their kernels."""
         self.is_adapter = bool(
             config.model.adapter_rank and (start.adapter or not config.data.init)
         )
         """Whether `trained` and the pretrained encoder make up the whole model."""
-        reader = TeacherReader if isinstance(self.model, Teacher) else Predictor
+        reader = DocumentModelReader if isinstance(self.model, Teacher) else Predictor
         self._reader: Any = reader(self.model, start.featurizer)
 
     def adopt(self, weights: Mapping[str, Any]) -> None:
@@ -65,8 +65,8 @@ class Scorer:
 
     def calibrate(self, dev: Sequence[Any]) -> dict[str, float]:
         """Fit the tasks' temperatures on `dev`, and return them by attribute name."""
-        # A teacher's choices are always its likeliest, so they would make a student overconfident.
-        # With no real labels, the student keeps the confidence that the soft targets taught it.
+        # Skip rows that a teacher labelled: their labels are its argmax, so a fit to them would be
+        # overconfident. If none are left, the student keeps what the soft targets taught it.
         if not (dev := [one for one in dev if not one.soft]):
             return {}
         plain = scoring.Evaluation(self._reader, dev)
@@ -84,9 +84,9 @@ class Scorer:
     def calibrate_like(
         self, other: "Scorer", temperatures: Mapping[str, float], train: Sequence[Any]
     ) -> dict[str, float]:
-        """For a model that has learned the dev set: be as sure as `other`, which has not.
+        """Calibrate a refitted model, which has trained on dev, to match `other`'s confidence.
 
-        Its `temperatures` alone would not do, since logits grow with training, most in capsules.
+        Copying `other`'s `temperatures` is not enough, since logits grow with further training.
         """
         sample = train[:: 1 + len(train) // _MATCHED_TEXTS]
         ours, theirs = (scoring.Evaluation(one._reader, sample) for one in (self, other))

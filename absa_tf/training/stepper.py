@@ -13,8 +13,8 @@ from absa_tf.encoders.weights import assign_weights, named_weights
 from absa_tf.models.precision import dtype_policy
 from absa_tf.tasks.passage import Batch
 from absa_tf.training.batches import Pipeline
-from absa_tf.training.inputs import Start
 from absa_tf.training.optimizer import Optimizer
+from absa_tf.training.start import Start
 
 
 def total_loss(model: Any, shard: tuple, options: TrainConfig) -> tf.Tensor:
@@ -84,7 +84,7 @@ class Stepper:
 
     @contextmanager
     def _own_noise(self) -> Iterator[None]:
-        """Mirrored seeds would drop the same units on every replica, so shift them for a step."""
+        """Give each replica its own dropout seed for a step, or all would drop the same units."""
         replica = tf.distribute.get_replica_context().replica_id_in_sync_group
         seeds = self._seeds if self._strategy.num_replicas_in_sync > 1 else []
         shifts = [tf.cast([replica, 0], seed.dtype) for seed in seeds]

@@ -103,7 +103,7 @@ def joined(oracle: keras_tuner.Oracle, name: str) -> Iterator[OracleClient]:
 
 
 class _Impatient(grpc.UnaryUnaryClientInterceptor):
-    """KerasTuner's client gives every call an hour."""
+    """Sets a shorter timeout than the hour that KerasTuner's client gives every call."""
 
     def intercept_unary_unary(self, continuation: Any, details: Any, request: Any) -> Any:
         return continuation(details._replace(timeout=PATIENCE_SECONDS), request)

@@ -30,7 +30,7 @@ class _Oracle(keras_tuner.Oracle):
         super().__init__(
             objective=keras_tuner.Objective(OBJECTIVE, "max"),
             hyperparameters=space,
-            seed=plan.config.seed * 10_000 % 2**31 + 1,  # It counts up, and 0 means any.
+            seed=plan.config.seed * 10_000 % 2**31 + 1,  # KerasTuner takes 0 as no seed.
             **options,
         )
         self.plan, self.max_trials, self.verbose = plan, plan.trials, 0
@@ -69,7 +69,7 @@ class _Oracle(keras_tuner.Oracle):
             self._retry_queue.append(self.ongoing_trials.pop(worker).trial_id)
 
     def _save_trial(self, trial: Trial) -> None:
-        """`save` covers the trials."""
+        """Nothing to do: `save` writes the trials into the one state file."""
 
 
 class _Random(_Oracle, keras_tuner.oracles.RandomSearchOracle):
@@ -78,13 +78,13 @@ class _Random(_Oracle, keras_tuner.oracles.RandomSearchOracle):
 
 class _Hyperband(_Oracle, keras_tuner.oracles.HyperbandOracle):
     def __init__(self, plan: Plan) -> None:
-        # It starts pass after pass, until it has had its number of trials.
+        # No limit on Hyperband's passes: the number of trials ends the search.
         super().__init__(plan, max_epochs=plan.config.train.epochs, hyperband_iterations=None)
 
 
 class _Bayesian(_Oracle, keras_tuner.oracles.BayesianOptimizationOracle):
     def __init__(self, plan: Plan) -> None:
-        # KerasTuner's three random trials a dimension would be all of a small search.
+        # KerasTuner starts with three random trials per dimension, which can use up a small search.
         random_trials = max(3, min(3 * len(plan.space), plan.trials // 2))
         super().__init__(plan, num_initial_points=random_trials)
 

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     outcomes: list[Outcome]
     best: Outcome
     metrics: dict[str, Any]
@@ -36,7 +36,7 @@ class Found:
 
 def search(
     plan: Plan, corpus: Corpus, strategy: tf.distribute.Strategy, overwrite: bool = False
-) -> Found | None:
+) -> SearchResult | None:
     """Run or resume `plan`. A cluster's workers return nothing: its chief writes the result."""
     name = cluster_name()
     plan = plan.settled(corpus)
@@ -71,7 +71,7 @@ def _work(name: str, plan: Plan, inputs: TrainingInputs, strategy: tf.distribute
 
 def _conclude(
     plan: Plan, corpus: Corpus, inputs: TrainingInputs, strategy: tf.distribute.Strategy
-) -> Found:
+) -> SearchResult:
     outcomes = read_outcomes(plan)
     if len(outcomes) < plan.trials:
         logger.warning("The space had no new settings left after %d trials.", len(outcomes))
@@ -93,7 +93,7 @@ def _conclude(
         draft.write_text(dump_config(config), encoding="utf-8")
     plot_trials(plan.space, outcomes, best, plan.out / PLOT)
     drop_checkpoints(plan, outcomes, is_over=True)
-    return Found(outcomes, best, read_json(run / run_folder.METRICS))
+    return SearchResult(outcomes, best, read_json(run / run_folder.METRICS))
 
 
 def _holds(run: Path, config: Config) -> bool:

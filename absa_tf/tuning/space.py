@@ -72,7 +72,7 @@ Space = dict[str, Dimension]
 
 
 def load_space(path: Path | None, config: Config) -> Space:
-    """The dimensions that can apply to `config`. What `when` still names is an earlier one."""
+    """The dimensions that can apply to `config`. Each `when` then names only earlier ones."""
     source = path or BUILT_IN
     entries = parse_yaml(source.read_bytes(), str(source))
     if not isinstance(entries, dict):
@@ -167,7 +167,7 @@ def _checked(config: Config, key: str, values: list[Any]) -> list[Any]:
     """`values` as the config holds them, each once. Whether they fit together is checked later."""
     checked = []
     for value in values:
-        # With no extraction and no guidance, no setting rules out another.
+        # Switch off the settings that constrain others, so that each value is checked alone.
         off = ("extract", "opinions", "topics", "capsules.guided")
         relaxed = {f"model.{name}": False for name in off} | {"model.capsules.attention": True}
         held = setting(override(config, relaxed | {key: value}), key)

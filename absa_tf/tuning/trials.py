@@ -49,7 +49,7 @@ def run_trials(
 
 
 def cause(error: Diverged) -> str:
-    """Without the remedy, which is for someone who chose the settings."""
+    """The message without its advice, since the search chose the settings, not the user."""
     return str(error).partition(";")[0]
 
 
@@ -95,4 +95,4 @@ def _run_trial(
 
 def _release_models() -> None:
     keras.utils.clear_session(free_memory=False)
-    gc.collect()  # Models and their graphs are cycles, which would pile up between collections.
+    gc.collect()  # Models and graphs hold reference cycles, so memory would grow with each trial.

@@ -10,7 +10,7 @@ from absa_tf.data.terms import folded_words
 from absa_tf.scoring.metrics import score_sets
 from absa_tf.serving.exporting import export_run
 from absa_tf.serving.saved_model import SavedModel
-from absa_tf.tasks import TASKS, Table, Task
+from absa_tf.tasks import TASKS, TargetRows, Task
 from absa_tf.tasks.passage import Mark
 from absa_tf.tasks.tagging import Tag, decode_tags, new_tagger, tagging_loss, tags_of
 
@@ -27,7 +27,9 @@ class Articles(Task):
         model.article_tagger = new_tagger(model.encoder.output_dim)
 
     def targets(self, batch, generator):
-        return {"tags": Table([tags_of(articles(one.text), one.words) for one in batch], Tag())}
+        return {
+            "tags": TargetRows([tags_of(articles(one.text), one.words) for one in batch], Tag())
+        }
 
     def loss(self, encoded, targets, options):
         return 10 * tagging_loss(self.model.article_tagger(encoded.words), targets["tags"])

@@ -1,18 +1,20 @@
-"""Running a teacher over texts."""
+"""Running ATN's document model, which the settings and stored runs call `teacher`, over texts."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import tensorflow as tf
 
+from absa_tf.config import DataConfig
 from absa_tf.models import Teacher
+from absa_tf.runs.saving import load_run
 from absa_tf.tasks.passage import Passage
 from absa_tf.text import Featurizer
 
 _WORDS_AT_ONCE = 4_096
 
 
-class TeacherReader:
+class DocumentModelReader:
     def __init__(self, model: Teacher, featurizer: Featurizer) -> None:
         self.model, self.featurizer = model, featurizer
         self._read = tf.function(
@@ -22,7 +24,7 @@ class TeacherReader:
         )
 
     def guided(self, passages: Sequence[Passage]) -> list[Passage]:
-        """The passages, with the teacher's attention on those that lack it."""
+        """The passages, with the model's attention. It is frozen, so none is read twice."""
         bare = [one for one in passages if not one.guidance]
         rows = {bare[index].text: row for index, row in self._rows(bare, "attention")}
         return [
@@ -42,3 +44,11 @@ class TeacherReader:
             outputs = self._read([passages[index].text for index in batch])
             yield from zip(batch, outputs[output].numpy(), strict=True)
             at += len(batch)
+
+
+def load_document_model(data: DataConfig) -> DocumentModelReader:
+    """The run that `data.teacher` names, or else the one inside the fused run that is continued."""
+    if data.teacher:
+        return DocumentModelReader(*load_run(data.teacher, "teacher"))
+    model, featurizer = load_run(str(data.init))
+    return DocumentModelReader(model.teacher, Featurizer(featurizer.teacher_vocabulary))
