@@ -7,6 +7,7 @@ import platform
 import re
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +29,8 @@ _first_process: dict[str, int] = {}
 
 def import_tensorflow(*, log_level: int = 1, wants_gpu: bool = False) -> None:
     """Unless it is imported already. `log_level` 1 keeps its warnings, and 3 only fatal errors."""
+    if not _has_home():  # Keras would make a folder named "~".
+        os.environ.setdefault("KERAS_HOME", f"{tempfile.gettempdir()}/keras-{os.getuid()}")
     if "tensorflow" in sys.modules:
         return
     wants_gpu = wants_gpu and _has_nvidia_driver()
@@ -96,6 +99,13 @@ def _without_keras() -> Iterator[None]:
         yield
     finally:
         del sys.modules[_KERAS_AT_IMPORT]
+
+
+def _has_home() -> bool:
+    try:
+        return bool(Path.home())
+    except RuntimeError:
+        return False
 
 
 def _has_nvidia_driver() -> bool:

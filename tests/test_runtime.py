@@ -1,5 +1,6 @@
 import os
 import sys
+import tempfile
 from types import SimpleNamespace
 
 from absa_tf import runtime
@@ -22,3 +23,11 @@ def test_importing_passes_on_real_warnings_and_the_hosts_lines(monkeypatch, capf
     monkeypatch.setattr(runtime, "importlib", SimpleNamespace(import_module=import_module))
     runtime.import_tensorflow()
     assert capfd.readouterr().err == HOST + WARNING
+
+
+def test_without_a_home_keras_gets_a_temporary_one(monkeypatch):
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    monkeypatch.setitem(sys.modules, "tensorflow", sys.modules.get("tensorflow"))
+    runtime.import_tensorflow()
+    assert os.environ["KERAS_HOME"].startswith(tempfile.gettempdir())

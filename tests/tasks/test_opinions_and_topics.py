@@ -116,6 +116,7 @@ def test_records_name_opinions_and_topics_only_where_there_are_any(model, tiny_r
         "polarity": "negative",
         "confidence": pytest.approx(0.75, abs=0.25),
         "topic": "price",
+        "topic_confidence": pytest.approx(0.75, abs=0.25),
     }
     plain = absa_tf.load(tiny_run("opinions")).predict([UNNAMED])[0].to_dict()
     assert not any("topic" in one for one in plain["aspects"] + plain["opinions"])
@@ -171,6 +172,8 @@ def test_an_export_serves_them_over_grpc_and_rest(model, tiny_run, tmp_path, ser
         texts = [MIXED, "", UNNAMED]
         assert list(map(said, client.predict(texts))) == list(map(said, model.predict(texts)))
         assert client.finds_opinions and client.has_topics
+        served, own = (one.predict([UNNAMED])[0].opinions[1].to_dict() for one in (client, model))
+        assert served == pytest.approx(own, abs=1e-4)
         body = {"signature_name": "analyze", "instances": [UNNAMED]}
         (row,) = http(bound.address(bound.rest_port), "demo:predict", body)[1]["predictions"]
     assert (row["opinion_count"], row["opinion_aspect"]) == (2, [0, -1])
