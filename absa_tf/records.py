@@ -42,9 +42,9 @@ class Opinion:
     """An index into the example's aspects, or None when the text names none."""
     polarity: str
     topic: str | None = None
-    request: bool | None = field(default=None, repr=False)
+    request: bool | None = None
     """Whether it is a wish, a suggestion or a demand; None if the data does not say."""
-    reason: str | None = field(default=None, repr=False)
+    reason: str | None = None
     """A short name for what it says, finer than its topic, such as "long hold times"."""
 
 
@@ -68,9 +68,9 @@ class Example:
     """Whether opinion words are labelled, so that a word outside `opinions` is none."""
     marks_unjudged: bool = True
     """Whether aspects with no opinion are labelled too, as in SemEval and not in DMASTE."""
-    question: str = field(default="", repr=False)
+    question: str = ""
     """What the text answers, such as a survey's question or the heading "Cons"."""
-    marks_all_aspects: bool = field(default=True, repr=False)
+    marks_all_aspects: bool = True
     """False if only some aspects are labelled, so that the others teach nothing."""
     soft: Mapping[str, SoftTargets] = field(default_factory=dict, repr=False, compare=False)
     """By the name that a task gave them. They take the place of the labels that they cover."""

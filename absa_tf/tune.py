@@ -20,7 +20,7 @@ from absa_tf.config import override
 from absa_tf.data.corpus import load_examples
 from absa_tf.data.options import DEFAULT_OPTIONS
 from absa_tf.errors import InputError
-from absa_tf.runs.identity import as_begun
+from absa_tf.runs.migration import config_to_resume
 from absa_tf.runs.prerequisites import check_prerequisites, inherited_labels
 from absa_tf.runs.stored import BEST_CONFIG, BEST_RUN, SEARCH, stored_files
 from absa_tf.runs.writing import check_unread
@@ -41,7 +41,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     config = override(config_from(args), {key: value for key, value in given.items() if value})
     check_prerequisites(config)
     out, algorithm = args.out or default_out(args, "searches"), args.algorithm
-    config = as_begun(config, out / SEARCH)  # The space depends on it.
+    if not args.overwrite:
+        config = config_to_resume(config, out / SEARCH)  # The built-in space depends on it.
     space = load_space(args.space, config)
     plan = Plan(config, space, out, algorithm or default_algorithm(space), args.trials, args.seeds)
     check_unread(stored_files(out), [*reads_of(args, config), args.space, *plan.teachers])

@@ -16,7 +16,7 @@ import absa_tf
 from absa_tf import predict, report, train, tune
 from absa_tf.config import PRESETS, Config, load_config, override
 from absa_tf.data.files import read_json, write_json
-from absa_tf.runs.identity import as_begun
+from absa_tf.runs.migration import config_to_resume
 from absa_tf.runs.run_folder import FORMAT_VERSION, run_config
 from absa_tf.runs.saving import load_run
 from absa_tf.serving.saved_model import SavedModel
@@ -137,11 +137,12 @@ def test_an_unfinished_training_resumes(name, unfinished, capsys):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_work_begun_with_a_former_preset_keeps_its_recipe(preset, tmp_path):
-    former = read_json(FIRST / "presets.json")[preset]
-    write_json(stored := tmp_path / "search.json", {"config": former, "data": "", "runs": []})
-    assert as_begun(load_config(preset), stored) == override(Config(), former)
+    former = override(Config(), read_json(FIRST / "presets.json")[preset])
+    identity = {"config": former.model_dump(mode="json"), "data": "", "runs": []}
+    write_json(stored := tmp_path / "search.json", identity)
+    assert config_to_resume(load_config(preset), stored) == former
     other = load_config(preset, {"train.epochs": 2})
-    assert as_begun(other, stored) == other
+    assert config_to_resume(other, stored) == other
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")

@@ -1,18 +1,18 @@
 """The training, dev and test data that a config names, checked before any training starts."""
 
 import hashlib
+import json
 import logging
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from absa_tf import data
 from absa_tf.config import DataConfig
 from absa_tf.data.datasets import dataset_parts
-from absa_tf.data.merging import agreed
 from absa_tf.errors import InputError
 from absa_tf.records import CONFLICT, Document, Example
 
@@ -31,17 +31,10 @@ class Corpus(Generic[Item]):
     def has_documents(self) -> bool:
         return isinstance(self.train[0], Document)
 
-    def fingerprint(self, with_opinions: bool = False) -> str:
-        """Changes when anything that training or selection sees does.
-
-        Opinions and topics count only `with_opinions`, for the models that learn from them.
-        """
-        describe = repr if with_opinions else _without_opinions
-        train, dev = (", ".join(map(describe, items)) for items in (self.train, self.dev))
-        digest = hashlib.sha256(f"([{train}], [{dev}])".encode(errors="replace"))
-        for item in (*self.train, *self.dev):
-            digest.update(_beyond_repr(item) if isinstance(item, Example) else b"")
-        return digest.hexdigest()
+    def fingerprint(self) -> str:
+        """Changes when anything that training or selection sees does."""
+        content = json.dumps([self.train, self.dev], default=_as_json, sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()
 
     def counts(self) -> dict[str, Any]:
         splits = {"train": self.train, "dev": self.dev, "test": self.test}
@@ -172,28 +165,10 @@ def _others(items: Sequence[Item]) -> Counter[str]:
     return unscored + Counter(opinions=sum(len(example.opinions) for example in examples))
 
 
-def _beyond_repr(example: Example) -> bytes:
-    """What training sees and `repr` leaves out. Empty for plain labels, as stored hashes need."""
-    marks = [(one.request, one.reason) for one in example.opinions]
-    is_plain = set(marks) <= {(None, None)} and example.marks_all_aspects and not example.question
-    scores = b"".join(example.soft[name].scores.tobytes() for name in sorted(example.soft))
-    return scores if is_plain else repr((marks, example.question)).encode(errors="replace") + scores
-
-
-def _without_opinions(item: Example | Document) -> str:
-    """The form that stored trainings and searches hold: there each triplet is one aspect."""
-    if isinstance(item, Document):
-        return repr(item)
-    judged = defaultdict(list)
-    for opinion in item.opinions if item.marks_opinions else ():
-        judged[opinion.aspect].append(opinion.polarity)
-    aspects = []
-    for index, one in enumerate(item.aspects):
-        # Where the aspect has a polarity of its own, its opinions do not tell it.
-        is_told = agreed(judged[index]) == one.polarity and judged[index]
-        aspects += [
-            f"Aspect(term={one.term!r}, start={one.start}, end={one.end}, polarity={polarity!r})"
-            for polarity in (judged[index] if is_told else [one.polarity])
-        ]
-    listed = ", ".join(aspects) + "," * (len(aspects) == 1)
-    return f"Example(text={item.text!r}, aspects=({listed}))"
+def _as_json(value: Any) -> Any:
+    """A record's fields, or an array's digest."""
+    if not is_dataclass(value):
+        return hashlib.sha256(value.tobytes()).hexdigest()
+    # Defaults are left out, so that adding a field changes no stored fingerprint.
+    defaults = {one.name: one.default for one in fields(value)}
+    return {name: one for name, one in vars(value).items() if one != defaults[name]}

@@ -14,7 +14,8 @@ from absa_tf.data.files import write_json
 from absa_tf.errors import InputError
 from absa_tf.inference.languages import foreign_language
 from absa_tf.runs import run_folder
-from absa_tf.runs.identity import Identity, changed_parts, settled, training_identity
+from absa_tf.runs.identity import changed_parts, settled, training_identity
+from absa_tf.runs.migration import Identity, config_to_resume
 from absa_tf.runs.prerequisites import check_prerequisites, inherited_labels
 from absa_tf.runs.saving import save_run
 from absa_tf.runs.stored import CHECKPOINT, LOGS, TRAINING, stored_files
@@ -108,8 +109,9 @@ def _run(
     strategy = strategy or default_strategy()
     workers, inputs = Workers(strategy), TrainingInputs(corpus)
     folder = run_folder.unfinished_folder(out)
-    config = settled(config, corpus, folder / TRAINING)
-    config = _with_languages_of(corpus, config)
+    if not overwrite:
+        config = config_to_resume(config, folder / TRAINING)
+    config = _with_languages_of(corpus, settled(config, corpus))
     identity = training_identity(config, corpus)
     inputs.start(config)  # A missing encoder or vector file must leave nothing behind.
     with workers.watched():
@@ -142,13 +144,14 @@ def _with_languages_of(corpus: Corpus, config: Config) -> Config:
 
 def _is_started(folder: Path, identity: Identity, overwrite: bool) -> bool:
     """Whether `folder` is this training's. Refuses one that may not be replaced."""
-    if (changed := changed_parts(folder / TRAINING, identity)) is not None:
+    if (changed := changed_parts(folder / TRAINING, identity, strict=overwrite)) is not None:
         if not changed:
             return True
         if (folder / CHECKPOINT).exists() and not overwrite:
+            parts = " and ".join(changed)
             raise InputError(
-                f"{folder} holds an unfinished training with other settings or data; repeat its "
-                "command to resume it, or add --overwrite to start again"
+                f"{folder} holds an unfinished training that differs in its {parts}; "
+                "resume it with what it began with, or add --overwrite to start again"
             )
     elif folder.exists():
         raise InputError(

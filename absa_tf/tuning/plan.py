@@ -10,7 +10,8 @@ from absa_tf.config import Config, chosen_settings
 from absa_tf.data.corpus import Corpus
 from absa_tf.data.files import write_json
 from absa_tf.errors import InputError
-from absa_tf.runs.identity import Identity, changed_parts, settled, training_identity
+from absa_tf.runs.identity import changed_parts, settled, training_identity
+from absa_tf.runs.migration import Identity
 from absa_tf.runs.stored import CHECKPOINTS, SEARCH
 from absa_tf.runs.writing import staged_folder
 from absa_tf.tuning.space import Space, size
@@ -40,7 +41,7 @@ class Plan:
         return (self.space["data.teacher"].choices or []) if "data.teacher" in self.space else []
 
     def settled(self, corpus: Corpus) -> Self:
-        return replace(self, config=settled(self.config, corpus, self.out / SEARCH))
+        return replace(self, config=settled(self.config, corpus))
 
     def checkpoints(self, config: Config) -> Path:
         """Named by the settings, so a trial that Hyperband promotes finds its earlier epochs."""
@@ -52,14 +53,14 @@ class Plan:
         """Whether `out` holds this search. Refuses a folder that holds something else."""
         if not self.out.exists() or (self.out.is_dir() and not any(self.out.iterdir())):
             return False
-        changed = changed_parts(self.out / SEARCH, self._identity(corpus))
+        changed = changed_parts(self.out / SEARCH, self._identity(corpus), strict=overwrite)
         if changed is None:
             raise InputError(f"{self.out} exists and is not a search; choose another --out")
         if changed and not overwrite:
-            parts = " and ".join(changed).replace("runs", "teacher or --init run")
+            parts = " and ".join(changed)
             raise InputError(
-                f"{self.out} holds a search that differs in its {parts}; repeat "
-                "its command to resume it, choose another --out, or add --overwrite"
+                f"{self.out} holds a search that differs in its {parts}; resume "
+                "it with what it began with, choose another --out, or add --overwrite"
             )
         return not changed
 

@@ -47,7 +47,7 @@ def test_an_interrupted_run_resumes_to_the_result_of_the_same_seed(
     assert not out.exists()
     with pytest.raises(InputError, match="not finished"):
         absa_tf.load(out)
-    with pytest.raises(InputError, match="other settings or data"):
+    with pytest.raises(InputError, match="differs in its settings;"):
         training.train(override(config, {"seed": 1}), out)
     # As a version without this setting would have left it.
     identity = read_json(path := tmp_path / "run.partial/identity.json")

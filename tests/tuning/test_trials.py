@@ -19,7 +19,7 @@ from absa_tf.tuning.space import load_space
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")
 
-CORPUS = SimpleNamespace(fingerprint=lambda _: "data")
+CORPUS = SimpleNamespace(fingerprint=lambda: "data")
 # The preset's 16 types are not among the choices.
 SPACE = """
 model.dropout: {min: 0.1, max: 0.9}
