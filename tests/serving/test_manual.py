@@ -22,7 +22,8 @@ from tests import tiny
 
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md"] + [
-    f"docs/{name}.md" for name in ("data", "training", "predicting", "reports", "serving", "tuning")
+    f"docs/{name}.md"
+    for name in ("data", "training", "predicting", "reports", "serving", "tuning", "python")
 ]
 # These hold the terminal or need other machines; their parts have tests of their own.
 NOT_RUN = re.compile(r"absa-tf serve |make |tuning/|kubectl |.*docker |export MODEL|.*pytest ")
@@ -103,6 +104,7 @@ def test_the_examples_of(page, checkout, server, tiny_encoder):
         if language == "python":
             Path("example.py").write_text(block, encoding="utf-8")
             runpy.run_path("example.py")
+            ran += 1
             continue
         for line in block.splitlines():
             words = shlex.split(line, comments=True)
