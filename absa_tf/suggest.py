@@ -9,25 +9,28 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import absa_tf
+from absa_tf.bulk import label_studio
+from absa_tf.bulk.correction_sheet import sheet
 from absa_tf.bulk.job import OUTPUT_EXTENSIONS, Job
+from absa_tf.bulk.questions import read_questions
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
-from absa_tf.bulk.stream import tasks_from_table
-from absa_tf.bulk.suggesting import label_studio_task, most_worth_labelling, sheet
+from absa_tf.bulk.stream import Task, tasks_from_table
+from absa_tf.bulk.suggesting import most_worth_labelling
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.cli.training import count
 from absa_tf.data import open_table
 from absa_tf.data.files import staged, write_json
+from absa_tf.data.topics import read_topics
 from absa_tf.errors import InputError
-from absa_tf.inference.layout import json_line
+from absa_tf.inference.layout import Record, json_line
 from absa_tf.runs.run_folder import check_run
 from absa_tf.runs.writing import check_output
 
 logger = logging.getLogger("absa_tf.suggest")
 
 
-@command
-def main(argv: Sequence[str] | None = None) -> None:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="absa-tf suggest", description=__doc__)
     add = parser.add_argument
     add("run", metavar="RUN", help="a ready-made model, or a run folder")
@@ -35,37 +38,76 @@ def main(argv: Sequence[str] | None = None) -> None:
     add("--count", type=count, default=50, metavar="N", help="reviews to pick (default: 50)")
     add("--out", type=Path, required=True, metavar="FILE", help="a table; .json for Label Studio")
     add("--overwrite", action="store_true", help="replace --out, with any corrections in it")
+    add("--topics", help="names with commas between them, or a YAML file of example phrases")
+    add(
+        "--question",
+        action="append",
+        default=[],
+        metavar="COLUMN=TEXT",
+        help="what a text column asked; repeatable (default: its heading)",
+    )
+    add("--aspects-only", action="store_true", help="leave out opinions, links and requests")
     add_read_arguments(parser)
-    args = parser.parse_args(argv)
+    return parser
+
+
+@command
+def main(argv: Sequence[str] | None = None) -> None:
+    args = _parser().parse_args(argv)
     check_run(args.run)
-    check_output(args.out, OUTPUT_EXTENSIONS, args.file)
-    if args.out.exists() and not args.overwrite:
-        raise InputError(f"{args.out} may hold corrections; choose another --out, or --overwrite")
+    extension, interface = args.out.suffix.lower(), None
+    _check_free(args.out, OUTPUT_EXTENSIONS, args)
+    if extension == ".json":
+        interface = args.out.with_suffix(".interface.xml")
+        _check_free(interface, (".xml",), args)
+    topics = None if args.topics is None else read_topics(args.topics)
 
     answers = io.BytesIO()
     with open_table(args.file, read_options(args)) as table:
+        questions = read_questions(args.question, table.questions)
         start_tensorflow()
-        job = Job(absa_tf.load(args.run))
-        logger.info(job.to_stream(tasks_from_table(table, job.analyzer), answers))
+        model = absa_tf.load(args.run, topics=topics)
+        tasks = tasks_from_table(table, model, questions)
+        asked = (_with_question(task, table.columns.question) for task in tasks)
+        logger.info(Job(model).to_stream(asked, answers))
     answers.seek(0)
-    chosen = most_worth_labelling(list(map(json.loads, answers)), args.count)
+    records: list[Record] = list(map(json.loads, answers))
+    for record in records if args.aspects_only else ():
+        record.pop("opinions", None)
+    chosen = most_worth_labelling(records, args.count)
     if not chosen:
         raise InputError(f"{args.file} has no review that could be answered")
-    if args.out.suffix.lower() in TABLE_EXTENSIONS:
-        write_table(args.out, lambda: sheet(chosen))
+
+    step, corrected = "Correct them", args.out
+    if extension in TABLE_EXTENSIONS:
+        write_table(args.out, lambda: sheet(chosen, has_topics=bool(topics)))
+    elif interface:
+        with staged(args.out) as draft, staged(interface) as xml:
+            write_json(draft, label_studio.tasks(chosen))
+            xml.write_text(label_studio.interface(chosen, model.labels, [*(topics or ())]), "utf-8")
+        step = f"Submit them in a Label Studio project with the interface {interface}, export JSON"
+        corrected = "EXPORT.json"
     else:
         with staged(args.out) as draft:
-            if args.out.suffix.lower() == ".json":
-                write_json(draft, list(map(label_studio_task, chosen)))
-            else:
-                draft.write_bytes(b"".join(map(json_line, chosen)))
-    step, corrected = "Correct them", args.out
-    if args.out.suffix.lower() == ".json":
-        step, corrected = "Submit them in Label Studio and export JSON", "EXPORT.json"
+            draft.write_bytes(b"".join(map(json_line, chosen)))
     logger.info(
         f"Wrote {len(chosen)} reviews. {step}, then: "
         f"absa-tf train --init {args.run} --train {corrected}"
     )
+
+
+def _check_free(out: Path, extensions: Sequence[str], args: argparse.Namespace) -> None:
+    check_output(out, extensions, args.file, args.topics)
+    if out.exists() and not args.overwrite:
+        raise InputError(f"{out} may hold corrections; choose another --out, or --overwrite")
+
+
+def _with_question(task: Task, column: str | None) -> Task:
+    """What the model was asked, under the name that `train` reads with no option."""
+    if not task.question:
+        return task
+    others = {name: cell for name, cell in task.columns.items() if name != column}
+    return task._replace(columns=others | {"question": task.question})
 
 
 if __name__ == "__main__":

@@ -1,87 +1,167 @@
-"""Measure what a few labelled laptop sentences do for the default model. It resumes."""
+"""Measure what a few corrected reviews do for a model, picked by `suggest` or at random.
+
+A pool's own labels stand in for the corrections. They reach `train --init` in the sheet that
+`suggest` writes. The trial runs are deleted, and a measure that was stopped resumes.
+"""
 
 import argparse
+import hashlib
 import itertools
-import json
 import random
+import statistics
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import absa_tf
-from absa_tf import scoring
+from absa_tf.bulk.correction_sheet import sheet
+from absa_tf.bulk.spreadsheets import write_table
 from absa_tf.bulk.suggesting import most_worth_labelling
 from absa_tf.cli import command, start_tensorflow
-from absa_tf.cli.training import add_train_arguments, config_from
-from absa_tf.data import split_dev
-from absa_tf.data.corpus import Corpus
-from absa_tf.data.files import read_json, write_json
+from absa_tf.cli.training import add_train_arguments, config_from, count
+from absa_tf.config import Config, dump_config, override
+from absa_tf.data.files import read_json, staged, write_json
+from absa_tf.data.terms import folded_words
+from absa_tf.errors import InputError
+from absa_tf.inference.layout import Record
 from absa_tf.records import Example
-from absa_tf.scoring.metrics import figures
-from readymade.sources import LABELS, unseen
+from absa_tf.runs.run_folder import digest
+from absa_tf.scoring import Evaluation
+from readymade.measure import feedback, summary, text_counts
+from readymade.sources import unseen
 
 RESULTS = Path(__file__).with_name("correcting.json")
-_POOL, _DEV_TEXTS = 1500, 600
-_KEPT = ("accuracy", "macro_f1", "ece", "extraction_f1", "end_to_end_f1")
+_WAYS = ("suggest", "random")
+_TEST_TEXTS = 600
+_POOL_SHARE = 0.8  # `suggest` has no randomness, so each seed gives it another part of the pool.
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m readymade.correcting", description=__doc__)
+    add = parser.add_argument
+    add("--pool", choices=("dmaste-unseen", "written"), default="dmaste-unseen")
+    add("--counts", type=count, nargs="+", default=[50, 200], metavar="N", help="reviews corrected")
+    add("--seeds", type=count, default=3, metavar="N")
+    add("--ways", choices=_WAYS, nargs="+", default=_WAYS)
+    add("--on-dev", action="store_true", help="score on a part of the pool, to choose settings by")
+    add("--out", type=Path, default=RESULTS, metavar="FILE", help="the results, as JSON")
+    add_train_arguments(parser)
+    parser.set_defaults(init="reviews-small")
+    return parser
 
 
 @command
 def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m readymade.correcting", description=__doc__)
-    add_train_arguments(parser)
-    parser.add_argument("--on-dev", action="store_true", help="one seed, to choose settings by")
-    parser.set_defaults(init="reviews-small")
-    args = parser.parse_args(argv)
-    start_tensorflow()
-    parent, laptops = absa_tf.load(args.init), unseen("semeval14-laptops:train")
-    random.Random(0).shuffle(laptops)
-    if args.on_dev:
-        restaurants = random.Random(0).sample(unseen("semeval14-restaurants:train"), _DEV_TEXTS)
-        held_out = {"laptops": laptops[:_DEV_TEXTS], "restaurants": restaurants}
+    args = _parser().parse_args(argv)
+    config = config_from(args, needs_data=False)
+    pool, held_out = _data(args.pool, args.on_dev)
+    offered = round(_POOL_SHARE * len(pool))
+    if max(args.counts) > offered // 2:
+        raise InputError(f"this pool leaves a real choice only with --counts up to {offered // 2}")
+    start_tensorflow(for_training=True)
+    parent, weights = absa_tf.load(args.init), digest(args.init)
+    stored = read_json(args.out) if args.out.exists() else {}
+    results = stored.setdefault(", ".join([args.pool, *["on dev"] * args.on_dev, *args.set]), {})
+
+    def measure(name: str, trial: Config, rows: list[Example]) -> dict[str, Any]:
+        """A stored result counts only if its model, recipe, rows and test are still the same."""
+        inputs = repr((weights, dump_config(trial), list(map(as_record, rows)), held_out))
+        identity = hashlib.sha256(inputs.encode()).hexdigest()[:12]
+        if results.get(name, {}).get("identity") != identity:
+            scores = _corrected(trial, rows, held_out) if rows else _scores(parent, held_out)
+            words = sum(len(folded_words(one.text)) for one in rows)
+            results[name] = scores | {"words": words, "identity": identity}
+            with staged(args.out) as draft:
+                write_json(draft, stored)
+        return results[name]
+
+    groups = {"none": [measure("before", config, [])]}
+    found = zip(Evaluation(parent, pool).found, pool, strict=True)
+    answers: list[Record] = [
+        answer.to_dict() | {"question": one.question, "row": row}
+        for row, (answer, one) in enumerate(found)
+    ]
+    for seed, size, way in itertools.product(range(args.seeds), args.counts, args.ways):
+        some = random.Random(seed).sample(answers, offered)
+        picked = most_worth_labelling(some, size) if way == "suggest" else some[:size]
+        name, rows = f"{way}, {size} rows", [pool[one["row"]] for one in picked]
+        result = measure(f"{name}, seed {seed}", override(config, {"seed": seed}), rows)
+        groups.setdefault(name, []).append(result)
+    print(_table(groups, args.counts))
+
+
+def _data(name: str, on_dev: bool) -> tuple[list[Example], dict[str, list[Example]]]:
+    """The pool; and to score on, texts like it and others that show what is forgotten."""
+
+    def sources(part: str, written: bool) -> list[Example]:
+        chosen = (rows for key, rows in feedback(part).items() if ("written-" in key) == written)
+        return [one for rows in chosen for one in rows]
+
+    def shuffled(part: str) -> list[Example]:
+        rows = sources(part, True) if name == "written" else unseen(f"{name}:{part}")
+        return random.Random(0).sample(rows, len(rows))
+
+    pool = shuffled("dev")
+    if on_dev:
+        test, pool = pool[: len(pool) // 4], pool[len(pool) // 4 :]
     else:
-        held_out = {name: unseen(f"semeval14-{name}:test") for name in ("laptops", "restaurants")}
-
-    results = read_json(RESULTS) if RESULTS.exists() and not args.on_dev else {}
-    results["before"] = _scores(parent, held_out)
-    seeds, ways = (1, ["suggest"]) if args.on_dev else (3, ["suggest", "random"])
-    for seed, count, way in itertools.product(range(seeds), (50, 200), ways):
-        if (name := f"{way}, {count} rows, seed {seed}") in results:
-            continue
-        pool = random.Random(seed).sample(laptops[_DEV_TEXTS:], _POOL)
-        rows = _suggested(parent, pool, count) if way == "suggest" else pool[:count]
-        args.seed = seed
-        results[name] = _corrected(args, rows, held_out)
-        if not args.on_dev:
-            write_json(RESULTS, results)
-    print(json.dumps(results, indent=1))
+        test = shuffled("test")[:_TEST_TEXTS]
+    return pool, {"f1": test, "f1 elsewhere": sources("dev", False)}
 
 
-def _suggested(model: Any, pool: list[Example], count: int) -> list[Example]:
-    by_text = {one.text: one for one in pool}
-    answers = [one.to_dict() for one in model.predict(list(by_text))]
-    return [by_text[one["text"]] for one in most_worth_labelling(answers, count)]
+def as_record(example: Example) -> Record:
+    """The labels as an answer that needs no more correcting."""
+
+    def fields(finding: Any) -> Record:
+        known = {name: value for name, value in asdict(finding).items() if value is not None}
+        return known | {"confidence": 1}
+
+    opinions = [
+        fields(one) | {"text": example.text[one.start : one.end], "aspect": one.aspect}
+        for one in example.opinions
+        if one.start is not None
+    ]
+    labels = {"aspects": list(map(fields, example.aspects)), "opinions": opinions}
+    return {"text": example.text, "question": example.question} | labels
 
 
 def _corrected(
-    args: argparse.Namespace, rows: list[Example], held_out: dict[str, list[Example]]
-) -> dict[str, Any]:
+    config: Config, rows: list[Example], held_out: dict[str, list[Example]]
+) -> dict[str, float]:
     from absa_tf import training
 
-    config = config_from(args, needs_data=False)
-    train, dev = split_dev(rows, config.data.dev_fraction, config.data.split_seed)
     with tempfile.TemporaryDirectory() as folder:
-        training.train(config, Path(folder, "run"), corpus=Corpus(train, dev, [], LABELS))
-        return _scores(absa_tf.load(Path(folder, "run")), held_out)
+        file, run = Path(folder, "corrected.csv"), Path(folder, "run")
+        write_table(file, lambda: sheet(list(map(as_record, rows)), has_topics=True))
+        training.train(override(config, {"data.train": [str(file)]}), run)
+        return _scores(absa_tf.load(run), held_out)
 
 
-def _scores(model: Any, held_out: dict[str, list[Example]]) -> dict[str, Any]:
-    scores = {}
-    for name, examples in held_out.items():
-        metrics = scoring.evaluate(model, examples).metrics
-        scores[name] = {key: round((metrics | figures(metrics))[key], 4) for key in _KEPT}
-    return scores
+def _scores(model: Any, held_out: dict[str, list[Example]]) -> dict[str, float]:
+    """Overlap F1 of opinions, each with its aspect and polarity."""
+    return {name: summary(text_counts(model, rows))["f1"][0] for name, rows in held_out.items()}
+
+
+def _table(groups: dict[str, list[dict[str, Any]]], counts: Sequence[int]) -> str:
+    """Means and standard deviations. The words say how much reading each choice took."""
+
+    def cell(values: list[float]) -> str:
+        spread = f" ± {100 * statistics.stdev(values):.1f}" if len(values) > 1 else ""
+        return f"{100 * statistics.mean(values):.1f}{spread}"
+
+    lines = ["| Corrected | Words | F1 | F1 elsewhere |", "|---|---:|---:|---:|"]
+    for name, runs in groups.items():
+        words = statistics.mean(one["words"] for one in runs)
+        scores = (cell([one[key] for one in runs]) for key in ("f1", "f1 elsewhere"))
+        lines.append(f"| {name} | {words:,.0f} | {' | '.join(scores)} |")
+    for size in counts:
+        pairs = zip(*(groups.get(f"{way}, {size} rows", []) for way in _WAYS), strict=False)
+        if gains := [ours["f1"] - theirs["f1"] for ours, theirs in pairs]:
+            lines.append(f"\nsuggest less random at {size} rows, seed by seed: {cell(gains)}")
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":

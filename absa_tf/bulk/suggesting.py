@@ -1,88 +1,94 @@
-"""Which answered reviews would teach a model most, and the forms in which to correct them."""
+"""Which answered reviews would teach a model most.
+
+The least sure reviews alone make a poor batch: they are alike, and many are outliers. So a review
+is worth the sum, over its words, of how doubtful, how common and how new to the batch each is.
+"""
 
 import heapq
+import math
+import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import NamedTuple
 
-from absa_tf.data.repeats import repeated
-from absa_tf.data.terms import fold, folded_words
+from absa_tf.data.terms import fold
+from absa_tf.data.word_pattern import find_words
 from absa_tf.inference.layout import Record
 
-_REPEAT_SHARE = 0.3  # What a term's doubt still counts for, each time that it is picked again.
-_USUAL_WORDS = 25
+_LEAST_DOUBT = 0.15  # A model is also wrong where it is sure, most of all in what it misses.
+_UNLINKED_DOUBT = 0.5  # An aspect that no opinion judges is wrong, or its opinion was missed.
+_TOPIC_SHARE = 0.5
+_LONG = 3  # Times the median length.
+
+
+class _Word(NamedTuple):
+    text: str
+    doubt: float | None
+    """Of the findings that cover it; None if there are none."""
 
 
 def most_worth_labelling(records: Sequence[Record], count: int) -> list[Record]:
-    """Greedily, by the doubt of their answers and the common words that no pick has shown yet.
-
-    The words stand for what the model missed, about which it has no doubt. Long reviews take
-    longer to label, so they must offer more.
-    """
+    """The best first, chosen greedily. The same records give the same choice."""
     answered = (one for one in records if one["text"] and not one["error"])
-    distinct = list({fold(one["text"]): one for one in answered}.values())
-    words = [set(folded_words(one["text"])) for one in distinct]
-    uses = Counter(word for some in words for word in some)
-    shown: set[str] = set()
-    picked: Counter[str] = Counter()
+    distinct = list({(fold(one["text"]), one.get("question")): one for one in answered}.values())
+    if not distinct:
+        return []
+    reviews = list(map(_words, distinct))
+    offers, costs = list(_offers(reviews)), _costs(list(map(len, reviews)))
+    shown: Counter[str] = Counter()
 
-    def worth(index: int) -> float:
-        doubt = sum(
-            (2 - one["confidence"] - one.get("presence", 1)) * _REPEAT_SHARE ** picked[_term(one)]
-            for one in distinct[index]["aspects"]
-        )
-        new = sum(1 - uses[word] ** -0.5 for word in sorted(words[index] - shown))
-        return (doubt + new / _USUAL_WORDS) / max(1, len(words[index]) / _USUAL_WORDS)
+    def rank(index: int) -> tuple[float, int]:
+        worth = sum(offer / (1 + shown[word]) for word, offer in offers[index].items())
+        return -worth / costs[index], index
 
     # A review's worth only falls, so a stale one is a bound and few are worked out again.
-    queue = sorted((-worth(index), index) for index in range(len(distinct)))
+    queue = sorted(map(rank, range(len(distinct))))
     chosen: list[Record] = []
     while queue and len(chosen) < count:
         _, index = heapq.heappop(queue)
-        if queue and (fresh := (-worth(index), index)) > queue[0]:
+        if queue and (fresh := rank(index)) > queue[0]:
             heapq.heappush(queue, fresh)
             continue
         chosen.append(distinct[index])
-        shown |= words[index]
-        picked.update(map(_term, distinct[index]["aspects"]))
+        shown.update(offers[index].keys())
     return chosen
 
 
-def sheet(records: Sequence[Record]) -> Iterator[list[Any]]:
-    """Only what a person corrects: an aspect a row, with offsets only if its term repeats."""
-    has_questions = any(record.get("question") for record in records)
-    yield [*["question"] * has_questions, "text", "aspect", "polarity", "start", "end"]
-    for record in records:
-        text, aspects = record["text"], record["aspects"]
-        question, folded = [record.get("question")] * has_questions, fold(text)
-        if not aspects:
-            yield [*question, text, None, None, None, None]
-        for at, one in enumerate(aspects):
-            offsets = [None, None] if folded.count(_term(one)) == 1 else [one["start"], one["end"]]
-            shown = repeated(text, len(aspects)) if at else text
-            yield [*question, shown, one["term"], one["polarity"], *offsets]
+def _offers(reviews: Sequence[list[_Word]]) -> Iterator[dict[str, float]]:
+    """For each review, what labelling each of its words there would teach."""
+    uses = Counter(word.text for words in reviews for word in words)
+    marks = Counter(word.text for words in reviews for word in words if word.doubt is not None)
+    spread = Counter(text for words in reviews for text in {word.text for word in words})
+    for words in reviews:
+        offers: dict[str, float] = {}
+        for text, doubt in words:
+            # A miss has no confidence. It shows as a word that is marked in other reviews.
+            unlike = marks[text] if doubt is None else uses[text] - marks[text]
+            doubts = _LEAST_DOUBT + (doubt or 0) + unlike / uses[text]
+            # A word that no other review has is worth nothing, which keeps outliers out.
+            offers[text] = max(offers.get(text, 0), doubts * math.log(spread[text]))
+        yield offers
 
 
-def label_studio_task(record: Record) -> Record:
-    """For a project with `<Text name="text">` and `<Labels name="label">`."""
-    regions = [
-        {
-            "from_name": "label",
-            "to_name": "text",
-            "type": "labels",
-            "value": {
-                "start": one["start"],
-                "end": one["end"],
-                "text": one["term"],
-                "labels": [one["polarity"]],
-            },
-        }
-        for one in record["aspects"]
-    ]
-    # No other column: `train` would take one such as `polarity` for the label.
-    data = {name: record[name] for name in ("text", "question") if record.get(name)}
-    return {"data": data, "predictions": [{"result": regions}]}
+def _costs(lengths: Sequence[int]) -> list[float]:
+    """Each review costs its words and a fixed effort, and a very long one tires its reader."""
+    usual = max(1, statistics.median(lengths))
+    return [(usual + length) * max(1, length / (_LONG * usual)) for length in lengths]
 
 
-def _term(aspect: Record) -> str:
-    return fold(aspect["term"])
+def _words(record: Record) -> list[_Word]:
+    doubts: dict[int, float] = {}
+    for finding, doubt in _doubts(record):
+        for at in range(finding["start"], finding["end"]):
+            doubts[at] = max(doubts.get(at, 0), doubt)
+    return [_Word(fold(word[0]), doubts.get(word.start())) for word in find_words(record["text"])]
+
+
+def _doubts(record: Record) -> Iterator[tuple[Record, float]]:
+    opinions = record.get("opinions")
+    for one in opinions or ():
+        yield one, 1 - one["confidence"] + _TOPIC_SHARE * (1 - one.get("topic_confidence", 1))
+    judged = {one["aspect"] for one in opinions or ()}
+    for index, one in enumerate(record["aspects"]):
+        is_unlinked = opinions is not None and index not in judged
+        yield one, 2 - one["confidence"] - one.get("presence", 1) + _UNLINKED_DOUBT * is_unlinked

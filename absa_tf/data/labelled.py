@@ -9,8 +9,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
+from absa_tf.data.corrections import as_corrected
 from absa_tf.data.findings import Findings
 from absa_tf.data.formats.annotations import as_list
+from absa_tf.data.formulas import unguard_formula
 from absa_tf.data.labels import normalize_label, normalize_label_map, settle_labels, unknown_label
 from absa_tf.data.merging import agreed, merge_examples
 from absa_tf.data.oddities import check_repeated_terms, count_oddities
@@ -95,7 +97,7 @@ def load_file(path: Path | str, options: ReadOptions) -> LoadedFile:
                 elif row.problem:
                     findings.add(row.line, row.problem)
                 else:
-                    rows.append(row)
+                    rows.append(as_corrected(row, findings.notes))
     except InputError as error:
         findings.add_fault(str(error))
     if not rows and not findings.count:
@@ -129,7 +131,8 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
         for aspect in example.aspects:
             # .atepc repeats a sentence for each aspect, and marks the others without a polarity.
             if not aspect.polarity and (row.text, aspect.start, aspect.end) not in labelled:
-                findings.add(row.line, f"the aspect {aspect.term!r:.80} has no polarity; add one")
+                fix = "add one, or link an opinion to it" if example.marks_opinions else "add one"
+                findings.add(row.line, f"the aspect {aspect.term!r:.80} has no polarity; {fix}")
         if not example.opinions:
             example = replace(example, aspects=tuple(a for a in example.aspects if a.polarity))
         if not (row.aspects or part.opinions):
@@ -168,7 +171,7 @@ def _typed_examples(file: LoadedFile) -> Iterator[tuple[Row, Example]]:
 
 
 def _question(row: Row) -> str:
-    question = row.cell(row.columns.question)
+    question = unguard_formula(row.cell(row.columns.question))
     if problem := long_question(question):
         raise InputError(problem)
     return question

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from absa_tf.data.formats.annotations import as_list, objects
+from absa_tf.data.formulas import unguard_formula
 from absa_tf.data.rows import Row, cell_text
 from absa_tf.data.spans import locate, whole_number
 from absa_tf.errors import InputError
@@ -32,6 +34,8 @@ def listed_opinions(row: Row) -> list[Any]:
 
 def read_opinions(row: Row) -> tuple[Opinion, ...]:
     """Located, with their polarities as typed."""
+    if any("labels" in one for one in objects(as_list(row.values.get(row.columns.opinion or "")))):
+        raise InputError("Label Studio's CSV and JSON-MIN lose the links; export JSON instead")
     return tuple(_opinion(row, item) for item in listed_opinions(row))
 
 
@@ -57,7 +61,7 @@ def _opinion(row: Row, item: object) -> Opinion:
     if words or start or end:
         span = locate(row.text, words, start, end, "opinion", near=target.start if target else 0)
     request, reason = _truth(item, "request"), cell_text(item, "reason") or None
-    return Opinion(*span, aspect, polarity, topic or None, request, reason)
+    return Opinion(*span, aspect, polarity, unguard_formula(topic) or None, request, reason)
 
 
 def stated(row: Row, flag: str, default: bool) -> bool:

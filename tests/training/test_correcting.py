@@ -1,13 +1,17 @@
 """`train --init` on a few corrected rows must not cost what the run already knew."""
 
+import csv
 import json
+from collections import Counter
 
 import pytest
 
 import absa_tf
-from absa_tf import train
+from absa_tf import suggest, train
+from absa_tf.bulk.spreadsheets import write_table
 from absa_tf.config import override
 from absa_tf.data.corpus import load_examples
+from absa_tf.records import AspectPrediction, Prediction
 from absa_tf.runs import run_folder
 from absa_tf.runs.prerequisites import inherited_labels
 from absa_tf.training.inputs import TrainingInputs
@@ -41,15 +45,57 @@ def test_a_few_rows_keep_the_temperature_and_say_that_they_cannot_tell(tiny_run,
     assert absa_tf.load(out).finds_opinions
 
 
-def test_rehearsed_sentences_carry_the_parents_answers(tiny_predictor):
-    parent = tiny_predictor("opinions")
-    examples = rehearsal(parent, 20)
-    answers = parent.predict([one.text for one in examples])
-    assert len(examples) == 20 and any(one.aspects for one in examples)
-    for example, answer in zip(examples, answers, strict=True):
-        for taught, own in zip(example.aspects, answer.aspects, strict=False):
-            assert (taught.start, taught.end) == (own.start, own.end)
-            assert taught.polarity == own.polarity or own.confidence < 0.99
+def test_rehearsed_polarities_are_drawn_by_the_parents_chances():
+    class Parent:
+        extracts = True
+
+        def predict(self, texts, aspects=None, opinions=True):
+            """Finds each text's first letter. A long text is likely negative, a short one not."""
+            return [Prediction(text, [] if aspects else [self.aspect(text)]) for text in texts]
+
+        def aspect(self, text):
+            likely = "negative" if len(text) > 70 else "positive"
+            scores = {"negative": 0.0, "neutral": 0.2, "positive": 0.0} | {likely: 0.8}
+            return AspectPrediction(text[0], 0, 1, likely, 0.8, scores)
+
+    examples = rehearsal(Parent(), 300)
+    assert len(examples) == 300
+    assert {tuple((one.start, one.end) for one in row.aspects) for row in examples} == {((0, 1),)}
+    drawn = Counter((len(row.text) > 70, row.aspects[0].polarity) for row in examples)
+    neutral = drawn.pop((True, "neutral")) + drawn.pop((False, "neutral"))
+    assert drawn.keys() == {(True, "negative"), (False, "positive")}
+    assert 40 < neutral < 80
+
+
+def test_a_corrected_sheet_teaches_opinions_links_requests_and_topics(tiny_run, tmp_path):
+    parent, sheet, run = str(tiny_run("survey")), tmp_path / "sheet.csv", tmp_path / "run"
+    texts = [
+        f"The {noun} was {word}. Too much money."
+        for noun in ("pizza", "soup", "waiter", "service")
+        for word in ("great", "good", "bad", "very slow")
+    ]
+    (file := tmp_path / "reviews.txt").write_text("\n".join(texts))
+    topics = ["food", "staff", "price"]
+    assert not suggest.main([parent, str(file), "--out", str(sheet), "--topics", ",".join(topics)])
+
+    def last_opinions(model):
+        answers = absa_tf.load(model, topics=topics).predict(texts)
+        found = (answer.opinions[-1] for answer in answers)
+        return {(one.text, one.aspect, one.polarity, one.request, one.topic) for one in found}
+
+    assert {one[:4] for one in last_opinions(parent)} == {
+        ("Too much money", None, "negative", True)
+    }
+    rows = list(csv.DictReader(sheet.read_text("utf-8-sig").splitlines()))
+    for row in rows:
+        if row["opinion"] == "Too much money":
+            row |= {"aspect": row["text"].split()[1], "opinion": "much money"}
+            row |= {"polarity": "positive", "request": "no", "topic": "staff"}
+    write_table(sheet, lambda: [list(rows[0]), *(list(row.values()) for row in rows)])
+    arguments = ["--init", parent, "--train", str(sheet), "--dev", str(sheet), "--out", str(run)]
+    settings = ["train.rehearse=0", "train.epochs=25", "train.choose_after=1", "train.batch_size=4"]
+    assert not train.main([*arguments, "--set", *settings])
+    assert last_opinions(run) == {("much money", 0, "positive", False, "staff")}
 
 
 def test_rehearsal_adds_to_the_new_rows(tiny_config, tiny_run):
