@@ -31,10 +31,10 @@ def live_graphs():
 
 
 def test_a_search_is_interrupted_resumed_and_finished(options, tmp_path, monkeypatch, capsys):
-    from absa_tf.training import inputs
+    from absa_tf.training import start
     from absa_tf.tuning import trials
 
-    out, fit, make_embeddings = tmp_path / "search", trials.fit, inputs.make_embeddings
+    out, fit, make_embeddings = tmp_path / "search", trials.fit, start.make_embeddings
     graphs, loads = [], []
 
     def watched_fit(config, given, *rest):
@@ -46,7 +46,7 @@ def test_a_search_is_interrupted_resumed_and_finished(options, tmp_path, monkeyp
 
     monkeypatch.setattr(trials, "fit", watched_fit)
     monkeypatch.setattr(
-        inputs, "make_embeddings", lambda *given: loads.append(1) or make_embeddings(*given)
+        start, "make_embeddings", lambda *given: loads.append(1) or make_embeddings(*given)
     )
     command = [*options, f"--out={out}", "--trials=3", "--objective", "accuracy"]
     assert tune.main(command) == 130
