@@ -18,7 +18,6 @@ from absa_tf.cli.predicting import add_job_arguments, check_job_arguments, log_n
 from absa_tf.cli.reading import read_options
 from absa_tf.data.tables import open_table
 from absa_tf.data.topics import read_topics
-from absa_tf.reporting.drawing.terminal import describe
 from absa_tf.runs.run_folder import check_run
 from absa_tf.runs.writing import check_output
 
@@ -61,6 +60,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
 
 
 def _show(job: Job, texts: list[str], terms: list[str] | None, question: str) -> None:
+    from absa_tf.reporting.drawing.terminal import describe  # Its package is slow to import.
+
     colour = not os.environ.get("NO_COLOR")
     asked: dict[str, Any] = {"questions": question} if question else {}
     queries = [terms] * len(texts)

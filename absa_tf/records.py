@@ -194,6 +194,11 @@ class Analyzer(Protocol):
     @property
     def reads_questions(self) -> bool: ...
 
+    @property
+    def embeds(self) -> bool: ...
+
+    def embed(self, phrases: Sequence[str]) -> Any: ...
+
     def predict(
         self,
         texts: Sequence[str],

@@ -121,13 +121,19 @@ class Job:
             logger.info(f"resuming after {counts.rows:,} rows (--restart starts again)")
         return remaining, counts
 
-    def save(self, journal: Path, out: Path) -> None:
-        """Write a finished journal's answers to `out`."""
+    def save(
+        self, journal: Path, out: Path, amend: Callable[[Record], Record] | None = None
+    ) -> None:
+        """Write a finished journal's answers to `out`, each after any `amend`."""
+
+        def records() -> Iterator[Record]:
+            return map(amend, read_answers(journal)) if amend else read_answers(journal)
+
         if out.suffix.lower() in TABLE_EXTENSIONS:
-            write_table(out, lambda: self.table(lambda: read_answers(journal)))
+            write_table(out, lambda: self.table(records))
         else:
             with staged(out) as draft, draft.open("wb") as lines:
-                lines.writelines(answer_lines(journal))
+                lines.writelines(map(json_line, records()) if amend else answer_lines(journal))
 
     def table(self, records: Callable[[], Iterable[Record]]) -> Iterator[list[Any]]:
         model = self.analyzer

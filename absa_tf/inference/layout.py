@@ -30,6 +30,8 @@ OPINION_COLUMNS = {
     "opinion_confidence": "confidence",
 }
 TABLE_COLUMNS = (*CELL_KEYS, *ASPECT_COLUMNS, "error", "words")
+FILING_COLUMNS = ("topic", "topic_confidence", "found_theme", "reason")
+"""Each is the opinion's, or else the aspect's, and appears only if some finding has it."""
 SCORE_PREFIX = "score_"
 
 # JSON allows these unescaped, but many programs end a line at them.
@@ -76,22 +78,23 @@ def table_rows(
     """A header, then a row for each opinion and each aspect without one, or else for the review."""
     columns: dict[str, None] = {}
     scored = dict.fromkeys(labels)
-    is_explained = has_cells = has_requests = False
+    fields = {"topic"} if topics else set()
+    has_cells = False
     for record in records():  # Any line of JSON may bring a new column.
         is_cell = names_cell(record)
         has_cells |= is_cell
         columns.update(dict.fromkeys(list(input_columns(record))[len(CELL_KEYS) * is_cell :]))
-        has_requests |= opinions and any("request" in one for one in record["opinions"])
+        fields.update(*record["aspects"], *(record["opinions"] if opinions else ()))
         for aspect in record["aspects"]:
             scored.update(dict.fromkeys(aspect["scores"]))
-            is_explained |= "words" in aspect
     columns.setdefault("text")
 
     scores = [SCORE_PREFIX + label for label in scored]
-    judged = (OPINION_COLUMNS if opinions else {}) | (
-        {"request": "request"} if has_requests else {}
-    )
-    added = [*judged, *["topic"] * topics, *["presence"] * opinions]
+    is_explained = "words" in fields
+    judged = dict(OPINION_COLUMNS) if opinions else {}
+    judged |= {"request": "request"} if "request" in fields else {}
+    filed = [name for name in FILING_COLUMNS if name in fields]
+    added = [*judged, *filed, *["presence"] * opinions]
     ours = reserved_names([*scores, *added])
     kept = [free_name(name, ours, columns) for name in columns]
     place = CELL_KEYS if has_cells else CELL_KEYS[:1]
@@ -107,7 +110,7 @@ def table_rows(
                 *cells,
                 *map(aspect.get, ASPECT_COLUMNS.values()),
                 *map(opinion.get, judged.values()),
-                *[(opinion or aspect).get("topic")] * topics,
+                *map((opinion or aspect).get, filed),
                 *[aspect.get("presence")] * opinions,
                 *map(aspect.get("scores", {}).get, scored),
                 error,

@@ -23,6 +23,9 @@ class ReportOptions:
         csv: Where to write the table of every aspect.
         tables: Where to write every table: a workbook, or a name for one file a table.
         rating_column: The column of ratings. One with a usual name is found without it.
+        compare: Two periods, such as ("2024-Q1", "2024-Q2"), whose difference is explained.
+        keep_duplicates: Whether a review counts as often as the predictions have it.
+        save_topics: Where to write the topics and the found themes, as a topics file.
     """
 
     by: Sequence[str] = ()
@@ -36,6 +39,9 @@ class ReportOptions:
     csv: str | Path | None = None
     tables: str | Path | None = None
     rating_column: str | None = None
+    compare: Sequence[str] | None = None
+    keep_duplicates: bool = False
+    save_topics: str | Path | None = None
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:

@@ -3,4 +3,7 @@
 from absa_tf.themes.filing import Filed, Filing, file_findings
 from absa_tf.themes.findings import Embed, Finding
 
-__all__ = ["Embed", "Filed", "Filing", "Finding", "file_findings"]
+OVERALL = "overall"
+"""The theme of bare verdicts on the whole, such as "love it"."""
+
+__all__ = ["OVERALL", "Embed", "Filed", "Filing", "Finding", "file_findings"]

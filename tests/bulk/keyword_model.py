@@ -9,7 +9,7 @@ from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction, Wor
 
 class KeywordModel:
     labels = ["negative", "positive"]
-    finds_opinions = has_topics = reads_questions = False
+    finds_opinions = has_topics = reads_questions = embeds = False
     predict_frame = SignatureAnalyzer.predict_frame
 
     def __init__(self, extracts=True, before_call=lambda model: None):

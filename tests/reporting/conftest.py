@@ -18,7 +18,9 @@ def review():
         term, polarity, opinion=None, *, before="The ", after=" again.", explain=False, **columns
     ):
         verdict = {"polarity": polarity, "confidence": columns.pop("confidence", 0.9)}
-        verdict |= {"topic": columns.pop("topic")} if "topic" in columns else {}
+        verdict |= {
+            one: columns.pop(one) for one in ("topic", "request", "reason") if one in columns
+        }
         text, answers = before, {"aspects": []}
         if term:
             aspect = {"term": term, "start": len(text), "end": len(text + term)} | verdict
@@ -94,7 +96,7 @@ def visit(browser):
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: faults.append(message.text))
         page.goto(path.as_uri() + address)
-        if page.locator("#explorer").count():
+        if page.locator("#every-aspect").count():
             page.wait_for_selector("#every-aspect .list", state="attached")
         return page
 

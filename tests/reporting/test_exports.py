@@ -113,7 +113,7 @@ def test_a_bare_item_is_marked_once_and_is_no_phrase_of_itself(visit):
 def test_ratings_without_text_are_counted_and_are_no_errors():
     page = run(file=INPUTS / "rating-only.csv")
     assert "<b>3.7</b><span>mean of 3 ratings, 2 with no text" in page
-    assert "<b>1</b><span>review" in page and 'id="errors"' not in page
+    assert "<b>1</b></a>" in page and 'id="errors"' not in page
 
 
 def test_a_rating_column_can_be_named():
@@ -136,7 +136,7 @@ def test_spellings_of_a_group_are_one(odd):
 def test_dates_in_an_open_order_cost_only_the_trends():
     Path("in.csv").write_text("text,day\nbad wine,01/02/2024\n")
     assert "No trends: <bdi>01/02/2024 in" in run()
-    assert "from 2024-02-01" in run("--date-format", "%d/%m/%Y")
+    assert "from <time>2024-02-01" in run("--date-format", "%d/%m/%Y")
 
 
 def test_rows_in_other_languages_are_counted_under_one_cause(make_report, review):

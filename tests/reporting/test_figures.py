@@ -4,6 +4,7 @@ import csv
 import io
 import random
 import sys
+from datetime import date, timedelta
 
 import openpyxl
 import pytest
@@ -11,8 +12,10 @@ import pytest
 from absa_tf import report
 from absa_tf.errors import InputError
 from absa_tf.reporting import ReportOptions, write_report
-from absa_tf.reporting.counting.changes import Share, find_changes
+from absa_tf.reporting.counting.changes import find_changes
+from absa_tf.reporting.counting.shares import Share
 from absa_tf.reporting.counting.tallies import tally
+from absa_tf.reporting.reading.feedback import gather
 from absa_tf.reporting.reading.reviews import listed_reviews
 from tests.bulk.keyword_model import OpinionModel
 
@@ -95,7 +98,7 @@ def test_every_group_is_counted_and_the_worst_comes_first(review, tables):
     records = [review("wine", "positive", Shop=n) for n in range(400) for _ in range(2)]
     records += [review("wine", "negative", Shop="bad")] * 2 + [{"text": "Hello.", "aspects": []}]
     records += [{"text": "", "aspects": [], "error": "empty", "Shop": "bad"}]
-    rows = tables("groups", records, "--by", "shop")
+    rows = tables("groups", records, "--by", "shop", "--keep-duplicates")
     totals = cells(rows, "group", "reviews", "of_reviews", side="complaints", aspect="")
     assert len(totals) == 402 and totals[0] == ["bad", "2", "2"]
     assert ["(blank)", "0", "1"] in totals
@@ -127,10 +130,33 @@ def test_what_got_worse_is_found_with_its_group_and_its_start(review, tables):
     assert len(trend) == 12 and float(trend[0][0]) < 0.5 < float(trend[-1][0])
 
 
+def test_a_bad_week_is_named_even_in_a_chart_of_months(review, tables):
+    days = [date(2023, 1, 2) + timedelta(day) for day in range(700) for _ in range(2)]
+    luck = random.Random(0)
+
+    def is_bad(day):
+        return date(2024, 3, 4) <= day <= date(2024, 3, 10) or luck.random() < 0.1
+
+    records = [
+        review("app", "negative" if is_bad(day) else "positive", date=str(day)) for day in days
+    ]
+    rows = tables("changes", records)
+    assert cells(rows, "since", "until", "reviews", aspect="app") == [
+        ["2024-03-04", "2024-03-04", "14"]
+    ]
+
+
+def test_a_spike_that_passed_is_no_lasting_change(review, tables):
+    records = dated(review, lambda shop, month: 0.9 if month == 10 else 0.1)
+    assert cells(tables("changes", records), "since", "until", aspect="") == [
+        ["2024-10", "2024-10"]
+    ]
+
+
 def test_chance_and_improvement_are_not_called_worse(review):
     def changes(*arguments):
         reviews = listed_reviews(dated(review, *arguments))
-        return find_changes(tally(reviews, ReportOptions(by=["shop"]), {}))
+        return find_changes(tally(gather(reviews), ReportOptions(by=["shop"]), {}))
 
     assert sum(bool(changes(lambda shop, month: 0.3, seed)) for seed in range(10)) <= 1
     assert changes(lambda shop, month: 0.9 - 0.07 * month) == []
@@ -151,7 +177,13 @@ def test_a_workbook_has_the_same_tables_and_no_formula(review, make_report, tabl
     records = [review("wine", "negative", "=bad", shop="A", date="2024-01-01")]
     make_report(records, "--by", "shop", "--tables", tmp_path / "all.xlsx")
     book = openpyxl.load_workbook(tmp_path / "all.xlsx")
-    assert book.sheetnames == ["rankings", "phrases", "aspects", "groups", "trends", "changes"]
+    assert book.sheetnames == ["rankings", "phrases", "aspects", "groups", "trends", "changes"] + [
+        "priorities",
+        "reasons",
+        "requests",
+        "drivers",
+        "comparison",
+    ]
     assert (book["phrases"]["C2"].value, book["phrases"]["C2"].data_type) == ("=bad", "s")
     header, *rows = book["trends"].values
     same = tables("trends", records, "--by", "shop")

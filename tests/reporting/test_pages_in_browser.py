@@ -1,12 +1,15 @@
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from absa_tf.records import AspectPrediction, WordWeight
 from absa_tf.reporting import ReportOptions, write_evaluation_page
+from absa_tf.reporting.counting.figures import Figures
 from absa_tf.reporting.counting.tallies import tally
 from absa_tf.reporting.drawing.report_page import MAX_GROUPS, write_report_page
+from absa_tf.reporting.reading.feedback import gather
 from absa_tf.reporting.reading.reviews import listed_reviews
 
 MARKUP = '</template></script>"><img src=x onerror=window.ran=1>&side=#%'
@@ -30,14 +33,14 @@ def report_page(review, make_report):
         review("service", "negative", "was rude", after=".\nNever again.", **hill),
         *[review(f"dish {number}", "neutral", shop=f"Stall {number}") for number in range(30)],
     ]
-    return make_report(records, "--by", "shop")
+    return make_report(records, "--by", "shop", "--keep-duplicates")
 
 
 def follow(page, selector):
     """Click a link, and wait for the view that it opens."""
-    before = page.evaluate_handle("document.querySelector('#sides').firstChild")
+    before = page.evaluate_handle("document.querySelector('#explorer')")
     page.locator(selector).first.click()
-    page.wait_for_function("old => document.querySelector('#sides').firstChild !== old", arg=before)
+    page.wait_for_function("old => document.querySelector('#explorer') !== old", arg=before)
 
 
 def words(page, selector):
@@ -47,25 +50,25 @@ def words(page, selector):
 def test_the_overview_answers_what_why_where_and_when(visit, report_page):
     page = visit(report_page)
     assert page.inner_text(".lead").splitlines() == [
-        "Most criticised: service and pizza.",
+        "Fix first: service and pizza.",
         "Most praised: pizza.",
         "Worse since 2024-11: complaints.",
     ]
-    assert words(page, ".ranking tbody tr") == ["service", "10", "17%", "10"]
+    assert words(page, ".ranking tbody tr") == ["service", "10", "17%"]
     assert page.locator(".ranking.bad .bar.few").count() == 1
-    assert page.locator(".why .phrase a").all_inner_texts()[:2] == ["was slow 9", "was rude 1"]
+    assert page.locator(".why .reason a").all_inner_texts()[:2] == ["was slow 9", "was rude 1"]
     assert page.locator(".why .quotes .opinion").all_inner_texts()[:2] == ["was slow", "was rude"]
     hill = " ".join(words(page, ".breakdown tbody tr"))
     assert hill == "Hill service 10 pizza 2 12 100% (12) 0% (0)"
     assert page.locator("#over-time .timeline > div").count() == 11
-    assert "rose to 100% (12 of 12 reviews) from 2024-11" in page.inner_text("#over-time .changes")
+    assert "rose to 100% (12 of 12 reviews) since 2024-11" in page.inner_text("#over-time .changes")
 
 
 def test_a_figure_opens_the_reviews_behind_it(visit, report_page):
     page = visit(report_page)
     follow(page, ".ranking.good tbody a")
     tab = " ".join(words(page, "[aria-current=true]"))
-    assert tab == "▲ Praise 12 reviews 20% of 60 · 12 mentions"
+    assert tab == "▲ Praise 12 reviews 20% of 60"
     marked = [page.text_content(f"#quotes li {part}") for part in (".w3", "mark", ".opinion")]
     assert marked == ["😀😀", "pizza", "is hot"] and page.is_visible("#quotes .shading")
     assert " ".join(words(page, "[data-field=term] tbody")) == "pizza 0 12 12 Pizzas 2 0 2"
@@ -79,15 +82,17 @@ def test_a_figure_opens_the_reviews_behind_it(visit, report_page):
 def test_a_group_opens_its_trend_phrases_and_reviews(visit, report_page):
     page = visit(report_page)
     follow(page, ".breakdown a:has-text('Hill')")
+    assert page.locator("#lists .timeline b").all_inner_texts() == ["12"]
+    follow(page, "#sides a.bad")
     assert page.locator("#lists .timeline b").all_inner_texts() == ["100"]
     assert page.inner_text("#quoted").startswith("12 of 12 reviews")
-    follow(page, "#phrases a:has-text('slow')")
+    follow(page, "#wordings a:has-text('slow')")
     first = page.locator("#quotes li p").first
     assert page.locator("#quotes li").count() == 9 and "the end" not in first.inner_text()
     first.locator(".more").click()
     assert first.inner_text().endswith("the end")
     follow(page, "#filters a:has-text('slow')")
-    follow(page, "#phrases a:has-text('rude')")
+    follow(page, "#wordings a:has-text('rude')")
     assert page.inner_text("#quotes li p") == "The service was rude.\nNever again."
     assert page.inner_text("#quoted").startswith("1 of 1 review,")
 
@@ -97,7 +102,7 @@ def test_back_forward_and_reload_keep_their_place(visit, report_page):
     page.locator(".breakdown a").last.evaluate("link => link.closest('table').scrollIntoView()")
     place = page.evaluate("scrollY")
     follow(page, ".breakdown tbody a")
-    follow(page, "#phrases a")
+    follow(page, "#wordings a")
     page.go_back()
     expect(page.locator("#explorer h1")).to_have_text("Hill")
     page.go_back()
@@ -108,6 +113,72 @@ def test_back_forward_and_reload_keep_their_place(visit, report_page):
     expect(page.locator("#explorer h1")).to_have_text("Hill")
     page.click("text=← Overview")
     expect(page.locator("#overview")).to_be_visible()
+
+
+def test_back_returns_to_the_link_and_the_list_as_they_were_left(visit, report_page):
+    page = visit(report_page)
+    page.focus("#priorities h3 a")
+    page.keyboard.press("Enter")
+    expect(page.locator("#explorer h1")).to_be_focused()
+    page.fill("[data-field=group1] input", "hill")
+    follow(page, "[data-field=group1] tbody a")
+    page.go_back()
+    expect(page.locator("[data-field=group1] tbody a").first).to_be_focused()
+    assert page.input_value("[data-field=group1] input") == "hill"
+    page.go_back()
+    expect(page.locator("#priorities h3 a").first).to_be_focused()
+    page.click(".breakdown .unfold")
+    expect(page.locator(".breakdown tbody tr").nth(10)).to_be_focused()
+
+
+def test_every_figure_opens_as_many_reviews_as_it_says(visit, review, make_report):
+    def month(number, *answers):
+        return [review(*one, date=f"2024-0{number}-01", shop="AB"[number % 2]) for one in answers]
+
+    good, bad = ("wine", "positive", "is fine"), ("wine", "negative", "is off")
+    records = [one for number in (1, 2, 4, 5) for one in month(number, *[good] * 20, bad)]
+    records += month(3, *[bad] * 20, ("cork", "neutral"), ("cork", "negative", "broke"))
+    records += [review("cork", "neutral", "add one", request=True), {"text": "Hm", "aspects": []}]
+    page = visit(make_report(records, "--by", "shop", "--compare", "2024-02", "2024-03"))
+    assert "A spike on 2024-03-01" in page.inner_text(".lead")
+    figures = page.eval_on_selector_all(
+        "#overview a[href^='#']",
+        """links => links.map(one => [one.hash, one.closest("#requests tr, .ranking tr") ?? one])
+          .map(([hash, part]) => [hash, part.textContent])""",
+    )
+    counts = [(link, re.search(r"(?<![\d.-])\d+(?![\d.%-])", text)) for link, text in figures]
+    stated = {(link, count[0]) for link, count in counts if count}
+    assert len(stated) > 25
+    for link, count in stated:
+        before = page.evaluate_handle("document.querySelector('#explorer')")
+        page.evaluate("link => (location.hash = link)", link)
+        page.wait_for_function("old => document.querySelector('#explorer') !== old", arg=before)
+        assert re.match(rf"\d+ of {count} review", page.inner_text("#quoted")), link
+
+
+def test_search_finds_words_in_any_review(visit, review, make_report):
+    texts = ["😀 It keeps CRASHING at the café", "One plate, two batteries", "Came late (again)"]
+    page = visit(
+        make_report([review("wine", "negative"), *({"text": one, "aspects": []} for one in texts)])
+    )
+    hits = {"crash cafe": ["CRASHING", "café"], "battery": ["batteries"], "late": ["late"]}
+    for query, marked in (hits | {'"late (again"': ["late (again"], "crash wine": []}).items():
+        page.fill(".search input:visible", query)
+        follow(page, ".search button:visible")
+        assert page.locator("#quotes .hit").all_inner_texts() == marked
+
+
+def test_sorting_reaches_the_rows_that_are_not_shown(visit, review, make_report):
+    records = [review(f"dish {n}", "positive", shop=n) for n in range(320) for _ in range(3)]
+    records += [review("cork", "negative")]
+    records += [review("wine", "neutral", shop=n) for n in range(320)] + [
+        review("tea", "positive", shop="last")
+    ]
+    page = visit(make_report(records, "--by", "shop", "--keep-duplicates"))
+    page.click("#aspects thead button:has-text('Complaints')")
+    assert words(page, "#aspects tbody tr")[0] == "cork"
+    page.click(".breakdown thead button:has-text('Praise')")
+    assert words(page, ".card:has-text('by shop') tbody tr")[0] == "last"
 
 
 def test_an_address_from_another_report_does_no_harm(visit, report_page):
@@ -127,7 +198,7 @@ def test_paper_has_every_group_the_trend_and_reviews_in_light_colours(visit, rep
         [{ink}, ...[".breakdown tbody tr", "#over-time tbody tr", ".quotes li"].map(count)]);
     }}""")
     assert page.evaluate(ink) == "rgb(230, 234, 240)"
-    assert page.locator(".breakdown tbody tr:visible").count() == 25
+    assert page.locator(".breakdown tbody tr:visible").count() == 10
     page.pdf()
     assert page.evaluate("printed") == ["rgb(27, 36, 48)", 32, 2, 4]
     assert page.is_hidden("#over-time table")
@@ -149,7 +220,10 @@ def test_search_finds_plurals_accents_and_rare_aspects_or_says_so(visit, review,
     assert page.inner_text("#quotes li mark") == "knives"
     page.go_back()
     page.fill("#aspects [type=search]", "wine")
-    assert page.inner_text("#aspects [role=status]") == "Nothing matches “wine”."
+    assert (
+        page.inner_text("#aspects [role=status]")
+        == "No name matches “wine”. Find “wine” in the reviews"
+    )
 
 
 def test_lists_unfold_sort_ungroup_and_download(visit, report_page):
@@ -176,13 +250,15 @@ def test_a_large_report_samples_quotes_but_counts_and_reaches_everything(visit, 
     ]
     options, path = ReportOptions(by=["shop"]), tmp_path / "page.html"
     reviews = listed_reviews([*records, review("cork", "positive", shop="last")])
-    write_report_page(path, tally(reviews, options, {}), options, max_bytes=700_000)
+    write_report_page(
+        path, Figures(tally(gather(reviews), options, {})), options, max_bytes=700_000
+    )
     assert 550_000 < path.stat().st_size <= 700_000
 
     page = visit(path)
     assert page.is_visible("#sampled")
     assert page.locator(".breakdown tbody tr").count() == MAX_GROUPS
-    follow(page, "text=search all 321")
+    follow(page, "text=search them all")
     assert "20 of 1,500 reviews" in page.inner_text("#quoted")
     assert "holds a random" in page.inner_text("#quoted")
     page.fill("[data-field=group1] input", "last")
@@ -217,7 +293,7 @@ def test_long_names_stay_apart_and_right_to_left_text_keeps_its_caption(visit, r
     follow(page, ".breakdown a:has-text('دبي')")
     assert page.locator("#quotes li p").evaluate("text => text.matches(':dir(rtl)')")
     lefts = [part.bounding_box()["x"] for part in page.locator("#quotes li small bdi").all()]
-    assert len(lefts) == 4 and lefts == sorted(lefts)
+    assert len(lefts) == 3 and lefts == sorted(lefts)
 
 
 def test_markup_is_shown_and_never_run(visit, review, make_report):

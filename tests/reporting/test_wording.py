@@ -122,6 +122,12 @@ def test_stray_dates_do_not_flatten_a_chart(strays):
     assert (timeline.unit, len(timeline.names), timeline.strays) == ("day", 31, len(strays))
 
 
+def test_the_newest_reviews_are_charted_however_long_the_silence_before_them():
+    march = [date(2024, 3, 1) + timedelta(day) for day in range(31)]
+    timeline = split_into_periods([*march, date(2024, 12, 1)])
+    assert (timeline.names[-1], timeline.strays) == ("2024-12", 0)
+
+
 @given(st.text("a .😀<", min_size=1, max_size=40), st.integers(1, 80), st.data())
 def test_an_excerpt_is_a_piece_of_the_text_with_the_aspect_marked(part, repeats, data):
     text = part * repeats

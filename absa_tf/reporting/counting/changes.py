@@ -1,117 +1,115 @@
 """Where and when complaints are commoner than chance explains."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from absa_tf.reporting.counting.periods import UNITS
 from absa_tf.reporting.counting.scale import COMPLAINTS
+from absa_tf.reporting.counting.series import Series, Stretch, log_likelihood
+from absa_tf.reporting.counting.shares import Share
 from absa_tf.reporting.counting.tallies import Tallies
 
 FALSE_ALARM_RATE = 0.05
 TESTED_SUBJECTS = 20
 _FEWEST_COMPLAINTS = 3
-_Z = 1.96
-
-
-class Share(NamedTuple):
-    """Some reviews, out of a number of them."""
-
-    part: int
-    whole: int
-
-    @property
-    def rate(self) -> float:
-        return self.part / self.whole if self.whole else 0.0
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
-        part, whole = self
-        middle = part + _Z**2 / 2
-        reach = _Z * math.sqrt(part * (1 - self.rate) + _Z**2 / 4)
-        return max(middle - reach, 0) / (whole + _Z**2), min((middle + reach) / (whole + _Z**2), 1)
 
 
 class Change(NamedTuple):
     """A share of complaining reviews that is higher than its `baseline`.
 
-    With `since`, the baseline is the same reviews' share before that period; without, the other
-    groups'. An empty `subject` means any complaint, and an empty `field` all reviews.
+    With a `stretch`, the baseline is the share at all other times; without, the other groups'.
+    An empty `subject` means any complaint, and an empty `field` all reviews.
     """
 
     subject: str
     field: str
     group: str
-    since: str
+    stretch: Stretch | None
     share: Share
     baseline: Share
     p_value: float = 1.0
 
 
+class _Family(NamedTuple):
+    """The `candidates` are the most striking of this many `comparisons`."""
+
+    candidates: list[Change]
+    comparisons: int
+
+
 def find_changes(tallies: Tallies) -> list[Change]:
     """The surest first. Fisher's exact test, with Bonferroni's correction for every comparison."""
     ranked = [name for name, _ in tallies.within("side", tallies.subject)[COMPLAINTS,]]
-    subjects = ["", *[name for name in ranked if name not in tallies.catch_alls][:TESTED_SUBJECTS]]
-    families = [_between_groups(tallies, field, subjects) for field in tallies.groups]
+    names = [name for name in ranked if name not in tallies.catch_alls][:TESTED_SUBJECTS]
+    columns = [tallies.having(COMPLAINTS), *(tallies.having(COMPLAINTS, [one]) for one in names)]
+    subjects, complains = ["", *names], np.stack(columns, axis=1)  # (reviews, subjects)
+    families = [_between_groups(tallies, key, subjects, complains) for key in tallies.groups]
     if tallies.timeline:
-        periods = tallies.timeline.names
-        families += [_over_time(tallies, key, subjects, periods) for key in ["", *tallies.groups]]
+        for key in ["", *tallies.groups]:
+            families += _over_time(tallies, key, subjects, complains, tallies.timeline.unit)
     tested = [
         change
         for candidates, comparisons in families
         for change in _with_p_values(candidates, comparisons * len(families))
     ]
-    found = [change for change in tested if change.p_value < FALSE_ALARM_RATE]
-    return sorted(found, key=lambda change: change.p_value)
+    # A rise and a spike of one subject in one group are two readings of the same reviews.
+    surest: dict[tuple[str, str, str, bool], Change] = {}
+    for one in sorted(tested, key=_evidence, reverse=True):
+        if one.p_value < FALSE_ALARM_RATE:
+            surest.setdefault((one.subject, one.field, one.group, bool(one.stretch)), one)
+    return sorted(surest.values(), key=lambda change: change.p_value)
 
 
-def _complaints(
-    tallies: Tallies, subjects: Sequence[str], *fields: str
-) -> Iterator[tuple[str, tuple[str, ...], int]]:
-    """Each subject, values of `fields` and number of reviews that complain."""
-    for key, count in tallies.count("side", *fields).items():
-        if key[0] == COMPLAINTS:
-            yield "", key[1:], count.reviews
-    for key, count in tallies.count("side", tallies.subject, *fields).items():
-        if key[0] == COMPLAINTS and key[1] in subjects:
-            yield key[1], key[2:], count.reviews
+def _members(tallies: Tallies, field: str, reviews: Sequence[int]) -> dict[str, list[int]]:
+    members = defaultdict(list)
+    for at in reviews:
+        members[tallies.review_fields[field][at] if field else ""].append(at)
+    return {group: own for group, own in members.items() if len(own) >= _FEWEST_COMPLAINTS}
 
 
-def _between_groups(tallies: Tallies, field: str, subjects: list[str]) -> tuple[list[Change], int]:
-    sizes = tallies.sizes(field)
-    totals = {subject: count for subject, _, count in _complaints(tallies, subjects)}
+def _between_groups(
+    tallies: Tallies, field: str, subjects: list[str], complains: np.ndarray
+) -> _Family:
+    members, totals = _members(tallies, field, range(len(complains))), complains.sum(0).tolist()
     candidates = []
-    for subject, group, count in _complaints(tallies, subjects, field):
-        rest = Share(totals[subject] - count, len(tallies.reviews) - sizes[group])
-        candidates.append(Change(subject, field, group[0], "", Share(count, sizes[group]), rest))
-    return candidates, len(subjects) * sum(size >= _FEWEST_COMPLAINTS for size in sizes.values())
+    for group, own in members.items():
+        counts = complains[own].sum(0).tolist()
+        for subject, count, total in zip(subjects, counts, totals, strict=True):
+            rest = Share(total - count, len(complains) - len(own))
+            candidates.append(Change(subject, field, group, None, Share(count, len(own)), rest))
+    return _Family(candidates, len(candidates))
 
 
 def _over_time(
-    tallies: Tallies, field: str, subjects: list[str], periods: list[str]
-) -> tuple[list[Change], int]:
-    """For each subject and group, the period from which its share rose most clearly."""
-    fields = [field, "period"] if field else ["period"]
-    sizes = tallies.sizes(*fields)
-    series: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    for subject, (*group, period), count in _complaints(tallies, subjects, *fields):
-        series[subject, *group][period] = count * bool(period)
-    candidates, comparisons = [], 0
-    for (subject, *group), counts in series.items():
-        filled = [period for period in periods if sizes[*group, period]]
-        if counts.total() < _FEWEST_COMPLAINTS or len(filled) < 2:
-            continue
-        running = np.cumsum([(counts[period], sizes[*group, period]) for period in filled], axis=0)
-        before, after = running[:-1].T, (running[-1] - running[:-1]).T
-        rise = after[0] / after[1] - before[0] / before[1]
-        at = int(np.argmax(rise / np.sqrt(1 / after[1] + 1 / before[1])))
-        shares = Share(*after[:, at].tolist()), Share(*before[:, at].tolist())
-        candidates.append(Change(subject, field, "".join(group), filled[at + 1], *shares))
-        comparisons += len(filled) - 1
-    return candidates, comparisons
+    tallies: Tallies, field: str, subjects: list[str], complains: np.ndarray, chart_unit: str
+) -> list[_Family]:
+    """For each subject and group, the clearest lasting rise, and the clearest spike that passed."""
+    days = {
+        at: day for at, day in enumerate(tallies.dates.days) if day and tallies.dates.periods[at]
+    }
+    # A bad week would vanish in a chart of quarters, so spikes are sought in finer units too.
+    units = list(UNITS)[: list(UNITS).index(chart_unit) + 1]
+    names = {unit: {day: UNITS[unit](day) for day in set(days.values())} for unit in units}
+    candidates: dict[str, list[Change]] = {"rise": [], "spike": []}
+    comparisons = dict.fromkeys(candidates, 0)
+    for group, own in _members(tallies, field, sorted(days, key=days.__getitem__)).items():
+        tested = np.flatnonzero(complains[own].sum(0) >= _FEWEST_COMPLAINTS)
+        for unit in units if len(tested) else ():
+            series = Series(unit, [days[at] for at in own], names[unit], complains[own])
+            searches = {"spike": series.passing()}
+            searches |= {"rise": series.lasting()} if unit == chart_unit else {}
+            for kind, windows in searches.items():
+                comparisons[kind] += len(windows) * len(tested)
+                for column, best in series.clearest(windows, tested):
+                    candidates[kind].append(Change(subjects[column], field, group, *best))
+    return [_Family(candidates[kind], comparisons[kind]) for kind in candidates]
+
+
+def _evidence(change: Change) -> float:
+    return float(log_likelihood(*change.share) + log_likelihood(*change.baseline))
 
 
 def _with_p_values(candidates: list[Change], comparisons: int) -> list[Change]:

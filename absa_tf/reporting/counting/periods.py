@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 MAX_PERIODS = 36
 
-_UNITS: dict[str, Callable[[date], str]] = {
+UNITS: dict[str, Callable[[date], str]] = {
     "day": date.isoformat,
     "week": lambda day: (day - timedelta(day.weekday())).isoformat(),
     "month": lambda day: day.isoformat()[:7],
@@ -38,20 +38,28 @@ def split_into_periods(days: Sequence[date]) -> Timeline:
     else:  # The years in between, if empty, would fill the chart.
         calendar = kept
     unit = next(
-        (unit for unit, name in _UNITS.items() if len(set(map(name, calendar))) <= MAX_PERIODS),
+        (unit for unit, name in UNITS.items() if len(set(map(name, calendar))) <= MAX_PERIODS),
         "year",
     )
-    periods = {day: _UNITS[unit](day) for day in calendar}
+    periods = {day: UNITS[unit](day) for day in calendar}
     names = list(dict.fromkeys(periods.values()))
     return Timeline(unit, names, periods, first, last, strays=len(days) - len(kept))
 
 
 def _without_strays(days: list[date]) -> list[date]:
-    """Drop the few days that lie further from the rest than the rest is long."""
+    """Drop the few days that lie further from the rest than the rest is long.
+
+    The newest reviews matter most, so a late day is dropped only if it has not come yet.
+    """
+    tomorrow = date.today() + timedelta(1)  # It has come in some time zones.
     for share, least in _STRAYS:
         few = max(int(share * len(days)), 1)
         if len(days) > 2 * few + 1:
             first, last = days[few], days[-1 - few]
             reach = max((last - first).days, least)
-            days = [day for day in days if max((first - day).days, (day - last).days) <= reach]
+            days = [
+                day
+                for day in days
+                if (first - day).days <= reach and (day <= tomorrow or (day - last).days <= reach)
+            ]
     return days

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from absa_tf.reporting.counting.changes import Share
+import numpy as np
+
+from absa_tf.reporting.counting.shares import Share
 from absa_tf.reporting.counting.tallies import NO_ASPECT, Count, Tallies
 
 Listed = list[tuple[str, Count]]
@@ -21,6 +23,17 @@ class Subject(NamedTuple):
     mentions: int
     terms: Listed
     phrases: Listed
+    reasons: Listed
+
+
+class Request(NamedTuple):
+    """Something that reviews ask for. `side` is the one that most of them are on."""
+
+    subject: str
+    name: str
+    side: str
+    reviews: int
+    mentions: int
 
 
 class Group(NamedTuple):
@@ -38,7 +51,7 @@ def rank_subjects(tallies: Tallies, side: str) -> list[Subject]:
         "side", tallies.subject, "aspect" if tallies.subject == "topic" else "term"
     )
     phrases = tallies.within("side", tallies.subject, "phrase")
-    sureness = tallies.phrase_sureness
+    reasons = tallies.within("side", tallies.subject, "reason")
     counted = tallies.within("side", tallies.subject)[side,]
     return [
         Subject(
@@ -47,12 +60,37 @@ def rank_subjects(tallies: Tallies, side: str) -> list[Subject]:
             Share(count.reviews, len(tallies.reviews)),
             count.mentions,
             [term for term in terms[side, name] if term[0] != NO_ASPECT],
-            sorted(phrases[side, name], key=lambda one: (-one[1].reviews, -sureness[one[0]])),
+            _surest_first(tallies, phrases[side, name]),
+            _surest_first(tallies, reasons[side, name]),
         )
         for rank, (name, count) in enumerate(
             sorted(counted, key=lambda pair: pair[0] in tallies.catch_alls), 1
         )
     ]
+
+
+def _surest_first(tallies: Tallies, listed: Listed) -> Listed:
+    sureness = tallies.sureness
+    return sorted(listed, key=lambda one: (-one[1].reviews, -sureness[one[0]]))
+
+
+def rank_requests(tallies: Tallies) -> list[Request]:
+    sides = tallies.within(tallies.subject, "request", "side")
+    requests = [
+        Request(subject, name, sides[subject, name][0][0], *count)
+        for (subject, name), count in tallies.count(tallies.subject, "request").items()
+        if name
+    ]
+    return sorted(requests, key=lambda one: (-one.reviews, -tallies.sureness[one.name]))
+
+
+def mean_ratings(tallies: Tallies, field: str) -> dict[str, float]:
+    """For each group or period that has a rated review."""
+    rated = np.flatnonzero(~np.isnan(tallies.rating_of))
+    ratings = defaultdict(list)
+    for at, rating in zip(rated.tolist(), tallies.rating_of[rated].tolist(), strict=True):
+        ratings[tallies.review_fields[field][at]].append(rating)
+    return {name: sum(own) / len(own) for name, own in ratings.items()}
 
 
 def rank_groups(tallies: Tallies, field: str) -> list[Group]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from absa_tf.data.labels import normalize_label
 
 COMPLAINTS = "complaints"
+PRAISE = "praise"
 UNSURE = "unsure"
 
 _SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
@@ -73,7 +74,7 @@ def describe_sides(labels: list[Label], ranks_neutral: bool = False) -> list[Sid
     ]
     sentiments = [
         Side(COMPLAINTS, "Most criticised", *_LOOKS[-1], signed(-1)),
-        Side("praise", "Most praised", *_LOOKS[1], signed(1)),
+        Side(PRAISE, "Most praised", *_LOOKS[1], signed(1)),
     ]
     return [
         *(sentiments if signed(-1) or signed(1) or not others else []),

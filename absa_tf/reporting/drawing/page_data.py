@@ -4,10 +4,9 @@ import base64
 import gzip
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from absa_tf.reporting.counting.facts import cell
 from absa_tf.reporting.counting.tallies import Tallies
 from absa_tf.reporting.drawing.quotes import quoting_order
 
@@ -15,20 +14,32 @@ _LIKELY_COMPRESSION = 2.2
 _MANY_PHRASES = 20_000
 
 
-def packed_counts(tallies: Tallies) -> str:
-    """Every mention, as a list of names and a list of indexes into it for each field."""
+def packed_counts(tallies: Tallies, linked: Collection[str]) -> str:
+    """Every mention, as a list of names and a list of indexes into it for each field.
+
+    `linked` are the wordings that the overview has links to.
+    """
     values = dict(tallies.mention_fields)
     reviews = values.pop("review")
-    # Most phrases occur once, and in a large file their words would outweigh all the rest.
-    phrases = enumerate(tallies.count("phrase").items())
-    kept = {name for rank, ((name,), count) in phrases if count.reviews > 1 or rank < _MANY_PHRASES}
-    values["phrase"] = [phrase if phrase in kept else "" for phrase in values["phrase"]]
+    # Most wordings occur once, and in a large file they would outweigh all the rest.
+    for field in ("phrase", "reason", "request"):
+        kept = {
+            name
+            for rank, ((name,), count) in enumerate(tallies.count(field).items())
+            if count.reviews > 1 or rank < _MANY_PHRASES or name in linked
+        }
+        values[field] = [name if name in kept else "" for name in values[field]]
+    review_fields = tallies.review_fields | {
+        "day": [str(day or "") for day in tallies.dates.days],
+        "findings": ["none" if one else "some" for one in tallies.has_no_finding],
+        "rating": ["low" if one else "" for one in tallies.is_low_rated],
+    }
     sizes = Counter(reviews)
     return _packed(
         {
             "mentionsInReview": [sizes[at] for at in range(len(tallies.reviews))],
             "mentionFields": {field: _coded(listed) for field, listed in values.items()},
-            "reviewFields": {key: _coded(listed) for key, listed in tallies.review_fields.items()},
+            "reviewFields": {key: _coded(listed) for key, listed in review_fields.items()},
             "periods": tallies.timeline.names if tallies.timeline else [],
             "sides": [side._asdict() for side in tallies.sides],
             "groups": tallies.groups,
@@ -56,10 +67,10 @@ def _quote(tallies: Tallies, at: int) -> dict[str, Any]:
     review = tallies.reviews[at]
     columns = list(review.texts)
     return {
-        "row": review.number,
+        "place": review.place,
+        "rating": tallies.ratings and tallies.ratings.by_row[at],
         "texts": list(review.texts.items()),
         "textOf": [columns.index(mention.column) for mention in review.mentions],
-        "date": cell(review, tallies.date_column) if tallies.date_column else "",
         "marks": [mention.marks for mention in review.mentions],
         "sure": [one.confidence and round(one.confidence, 2) for one in review.mentions],
     }

@@ -21,15 +21,18 @@ def marks(
     aspect: tuple[int, int], opinion: tuple[int, int] = (0, 0), words: Sequence[WordWeight] = ()
 ) -> list[Mark]:
     """In the order to paint them: where two overlap, the later shows."""
-    weighty = evidence(*aspect, words)
-    heaviest = max((word.weight for word in weighty), default=0)
-    shades = [
-        Mark(word.start, word.end, f"w{sum(word.weight >= step * heaviest for step in _SHADES)}")
-        for word in weighty
-    ]
+    shades = _shades(evidence(*aspect, words)) if words else []
     spans = [Mark(*opinion, OPINION), Mark(*aspect, ASPECT)]
     listed = [*shades, *([Mark(*aspect, BOTH)] if opinion == aspect else spans)]
     return [mark for mark in listed if mark.start < mark.end]
+
+
+def _shades(weighty: Sequence[WordWeight]) -> list[Mark]:
+    heaviest = max((word.weight for word in weighty), default=0)
+    return [
+        Mark(word.start, word.end, f"w{sum(word.weight >= step * heaviest for step in _SHADES)}")
+        for word in weighty
+    ]
 
 
 def evidence(start: int, end: int, words: Sequence[WordWeight]) -> list[WordWeight]:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -20,6 +20,7 @@ from absa_tf.inference.layout import (
     ANSWER_KEYS,
     ASPECT_COLUMNS,
     CELL_KEYS,
+    FILING_COLUMNS,
     OPINION_COLUMNS,
     SCORE_PREFIX,
     TABLE_COLUMNS,
@@ -38,8 +39,10 @@ _MALFORMED = (
     "an aspect needs a term, a polarity, and numbers for its offsets and scores, as `predict` "
     "writes them"
 )
-_ADDED_COLUMNS = (*OPINION_COLUMNS, "request", "topic", "presence")
+_ADDED_COLUMNS = (*OPINION_COLUMNS, "request", *FILING_COLUMNS, "presence")
+_TRUE = ("true", "1", "1.0")
 _FAULTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+_STRICT_JSON = json.JSONDecoder(parse_constant=int)  # NaN is then an error.
 _WORDS = TypeAdapter(list[WordWeight])
 
 
@@ -47,6 +50,7 @@ class Mention(NamedTuple):
     """An opinion, or an aspect without one. `confidence` is None if the file has none.
 
     `column` is the key, in the review's `texts`, of the text that `marks` are in.
+    `found_theme` is for one that the user's topics left, and `reason` names what it says.
     """
 
     term: str
@@ -56,6 +60,9 @@ class Mention(NamedTuple):
     topic: str
     marks: list[Mark]
     column: str = ""
+    is_request: bool = False
+    found_theme: str = ""
+    reason: str = ""
 
     @property
     def is_bare(self) -> bool:
@@ -67,6 +74,7 @@ class Review(NamedTuple):
     """One input row of `predict`. It is read in parts: one a text, or more from a sorted table.
 
     `texts` are by column, or under "" if the file has one. A rating alone has none.
+    `source` names its file, if there are several.
     """
 
     number: int
@@ -76,9 +84,53 @@ class Review(NamedTuple):
     columns: dict[str, Any]
     labels: list[str]
     has_topics: bool
+    source: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.source}, row {self.number:,}" if self.source else f"row {self.number:,}"
+
+
+def read_files(paths: Sequence[Path], encoding: str | None = None) -> Iterator[Review]:
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("a file of predictions is given twice; name each once")
+    # The page is shared, so it names folders only where it must.
+    has_namesakes = len({path.name for path in paths}) < len(paths)
+    for path in paths:
+        source = str(path) if has_namesakes else path.name
+        for review in read_reviews(path, encoding):
+            yield review._replace(source=source) if len(paths) > 1 else review
 
 
 def read_reviews(path: Path, encoding: str | None = None) -> Iterator[Review]:
+    untouched = None if encoding else _untouched_reviews(path)
+    yield from _any_reviews(path, encoding) if untouched is None else untouched
+
+
+def _untouched_reviews(path: Path) -> list[Review] | None:
+    """JSON Lines just as `predict` wrote them, which need none of the slow checks. Else None."""
+    if path.suffix.lower() != ".jsonl" or not path.is_file():
+        return None
+    reviews = []
+    try:
+        with path.open(encoding="utf-8") as lines:
+            for number, line in enumerate(lines, 1):
+                record = _STRICT_JSON.decode(line)
+                if "\\ud" in line or not _is_untouched(record):  # It may be half a character.
+                    return None
+                reviews.append(_from_record(number, record, ""))
+    except (InputError, RecursionError, *_FAULTS):
+        return None
+    return reviews or None
+
+
+def _is_untouched(record: Record) -> bool:
+    text = record["text"]
+    is_in_place = all(text[one["start"] : one["end"]] == one["term"] for one in record["aspects"])
+    return isinstance(text, str) and is_in_place and "error" in record
+
+
+def _any_reviews(path: Path, encoding: str | None) -> Iterator[Review]:
     options = ReadOptions(encoding=encoding, aspect_column="", start_column="", end_column="")
     with open_table(path, options, ["text"], one_text=True) as table:
         if "aspects" in table.header:
@@ -187,10 +239,10 @@ def _pair(cells: Record, added: list[str], text: str) -> tuple[Record, Record]:
         filled = {field: cell_text(cells, column) for column, field in columns.items()}
         return {field: cell for field, cell in filled.items() if cell}
 
-    topic = {"topic": cell_text(cells, "topic")} if "topic" in added else {}
+    filed = {name: cell_text(cells, name) for name in FILING_COLUMNS if name in added}
     aspect, opinion = {}, {}
     if cell_text(cells, "aspect"):
-        aspect = fields(ASPECT_COLUMNS) | topic
+        aspect = fields(ASPECT_COLUMNS) | filed
         aspect |= fields({"presence": "presence"}) if "presence" in added else {}
         scores = (column for column in added if column.startswith(SCORE_PREFIX))
         aspect["scores"] = fields({column: column.removeprefix(SCORE_PREFIX) for column in scores})
@@ -200,7 +252,8 @@ def _pair(cells: Record, added: list[str], text: str) -> tuple[Record, Record]:
                 for start, end, weight in json.loads(cell_text(cells, "words"))
             ]
     if "opinion" in added and cell_text(cells, "opinion"):
-        opinion = fields(OPINION_COLUMNS) | topic
+        opinion = fields(OPINION_COLUMNS) | filed
+        opinion["request"] = "request" in added and cell_text(cells, "request").lower() in _TRUE
     return aspect, opinion
 
 
@@ -234,11 +287,14 @@ def _mention(column: str, text: str, aspect: Record, opinion: Record) -> Mention
         topic=(verdict.get("topic") or "").strip(),
         marks=marks(span, _located(text, phrase, opinion)[0], words),
         column=column,
+        is_request=opinion.get("request") is True,
+        found_theme=(verdict.get("found_theme") or "").strip(),
+        reason=(opinion.get("reason") or "").strip(),
     )
 
 
 def _located(text: str, words: str, fields: Record) -> tuple[tuple[int, int], bool]:
-    start, end = (int(float(fields.get(key, 0))) for key in ("start", "end"))
+    start, end = int(float(fields.get("start", 0))), int(float(fields.get("end", 0)))
     if start >= 0 and text[start:end].strip() == words.strip():
         return (start, min(end, len(text))), True
     # The text was edited in a spreadsheet, so the offsets would mark the wrong words.

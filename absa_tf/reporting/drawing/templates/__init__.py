@@ -35,6 +35,10 @@ def _percent(part: float, whole: float = 1, digits: int | None = None) -> str:
     return f"{part / whole:.{int(0 < part / whole < 0.0995) if digits is None else digits}%}"
 
 
+def _signed(points: float) -> str:
+    return f"{points:+.2f}".replace("-", "−") if round(points, 2) else "0.00"
+
+
 def _script(*names: str) -> Markup:
     parts = ((resources.files(__name__) / name).read_text(encoding="utf-8") for name in names)
     return Markup("\n".join(['"use strict";', *parts]))
@@ -55,6 +59,6 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(script=_script, few=FEW_REVIEWS)
     environment.filters.update(
-        number="{:,}".format, counted=counted, percent=_percent, sha256=_sha256
+        number="{:,}".format, counted=counted, percent=_percent, signed=_signed, sha256=_sha256
     )
     return environment

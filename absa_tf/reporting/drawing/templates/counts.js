@@ -17,6 +17,12 @@ function unpack(id) {
   return new Response(stream).json();
 }
 
+let unpackedQuotes;
+const loadQuotes = () => (unpackedQuotes ??= unpack("#packed-quotes"));
+
+const EVERY_SIDE = { name: "all", style: "even", symbol: "" };
+const FILTERS_BESIDE_FIELDS = ["from", "to", "words"];
+
 /** `filters` are always URLSearchParams from a field to a name, as in the address. */
 class Counts {
   constructor(packed) {
@@ -36,12 +42,40 @@ class Counts {
     return names[codes[field in this.reviewFields ? this.reviewOf[mention] : mention]];
   }
 
-  /** The mentions that pass every filter but the side, which is a choice of tab. */
-  select(filters) {
-    const tests = [...filters].filter(([field]) => field !== "side");
-    const passes = (mention) =>
-      tests.every(([field, name]) => this.nameOf(field, mention) === name);
-    return [...this.reviewOf.keys()].filter(passes);
+  groupOf(field, review) {
+    const { names, codes } = this.reviewFields[field];
+    return names[codes[review]];
+  }
+
+  /** What passes every filter but the side, which is a choice of tab.
+   *  `population` has the reviews of those groups, days and words, whatever they mention. */
+  select(filters, quotes) {
+    const population = this.#population(filters, quotes);
+    const tests = [...filters].filter(([field]) => field in this.mentionFields && field !== "side");
+    const mentions = [];
+    for (const review of population) {
+      const stop = this.firstMention[review] + this.mentionsInReview[review];
+      for (let mention = this.firstMention[review]; mention < stop; mention++) {
+        if (tests.every(([field, name]) => this.nameOf(field, mention) === name))
+          mentions.push(mention);
+      }
+    }
+    return { population, mentions, reviews: tests.length ? this.reviewsOf(mentions) : population };
+  }
+
+  #population(filters, quotes) {
+    const tests = [...filters]
+      .filter(([field]) => field in this.reviewFields)
+      .map(([field, name]) => (review) => this.groupOf(field, review) === name);
+    const day = (review) => this.groupOf("day", review);
+    const [from, to, words] = ["from", "to", "words"].map((field) => filters.get(field));
+    if (from) tests.push((review) => day(review) >= from);
+    if (to) tests.push((review) => day(review) && day(review) <= to);
+    if (words) {
+      const found = reviewsWith(quotes, words);
+      tests.push((review) => found.has(review));
+    }
+    return [...this.mentionsInReview.keys()].filter((one) => tests.every((test) => test(one)));
   }
 
   /** A Map from each name in a field to its mentions. */
@@ -55,32 +89,23 @@ class Counts {
     return parts;
   }
 
+  reviewsOf(mentions = []) {
+    return [...new Set(mentions.map((mention) => this.reviewOf[mention]))];
+  }
+
   /** How many reviews these mentions come from. A review's mentions are neighbours. */
   reviews(mentions = []) {
     const isFirst = (mention, at) => this.reviewOf[mention] !== this.reviewOf[mentions[at - 1]];
     return mentions.filter(isFirst).length;
   }
 
-  /** The reviews in the filters' groups and period, with a mention or without. */
-  population(filters) {
-    const tests = [...filters].filter(([field]) => field in this.reviewFields);
-    const passes = (review) =>
-      tests.every(([field, name]) => this.#groupOf(field, review) === name);
-    return [...this.mentionsInReview.keys()].filter(passes);
-  }
-
-  /** A Map from each group or period to its size within the population. */
-  sizes(filters, field) {
+  /** A Map from each group or period to how many of these reviews it has. */
+  sizes(reviews, field) {
     const sizes = new Map();
-    for (const review of this.population(filters)) {
-      const name = this.#groupOf(field, review);
+    for (const review of reviews) {
+      const name = this.groupOf(field, review);
       sizes.set(name, (sizes.get(name) ?? 0) + 1);
     }
     return sizes;
-  }
-
-  #groupOf(field, review) {
-    const { names, codes } = this.reviewFields[field];
-    return names[codes[review]];
   }
 }

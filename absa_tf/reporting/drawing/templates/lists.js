@@ -1,7 +1,7 @@
 // The searchable lists of aspects, groups and periods, and the chart over time.
 
 const FIRST_ROWS = 10;
-const MAX_ROWS = 300;
+const MORE_ROWS = 100;
 
 const bdi = (words) => element("bdi", {}, words);
 const symbol = (side) =>
@@ -17,42 +17,35 @@ function link(filters, changes, ...children) {
   return element("a", { href: `#${next}` }, ...children);
 }
 
-const plain = (words) => words.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-/** Case, accents and the endings that an English plural changes make no difference. */
-function matcher(query) {
-  const words = plain(query)
-    .replace(/\bmice\b/, "mouse")
-    .split(/[\s-]+/);
-  const stems = words.map((word) => word.replace(/(?<=.{3})(ies|ves|es|fe|[sefy])$/, ""));
-  return (row) => stems.every((stem) => (row.searched ??= plain(row.words)).includes(stem));
-}
-
 /** A row for each name in `field`, by its reviews on the `side`, or else on all ranked sides. */
-function listRows(counts, mentions, filters, field, side) {
-  const sizes = field in counts.reviewFields && counts.sizes(filters, field);
-  const parts = counts.split(mentions, field);
+function listRows(counts, chosen, field, side = EVERY_SIDE) {
+  const isGroup = field in counts.reviewFields;
+  const sizes = isGroup && counts.sizes(chosen.population, field);
+  const totals = isGroup && counts.sizes(chosen.reviews, field);
+  const parts = counts.split(chosen.mentions, field);
+  const ranked = side === EVERY_SIDE ? counts.rankedSides : [side];
   const rows = [...(sizes || parts).keys()].filter(Boolean).map((name) => {
     const own = parts.get(name) ?? [];
-    const sides = counts.split(own, "side");
-    const ranked = side ? [side] : counts.rankedSides;
+    const bySide = new Map([...counts.split(own, "side")].map(([at, some]) => [at, counts.reviews(some)]));
+    const total = isGroup ? (totals.get(name) ?? 0) : counts.reviews(own);
+    const reviews = (one) => (one === EVERY_SIDE ? total : (bySide.get(one.name) ?? 0));
     const terms = field === "aspect" ? [...counts.split(own, "term").keys()] : [];
     return {
       name,
       others: terms.filter((term) => term && term !== name),
       words: [name, ...terms].join(" "),
       size: sizes && sizes.get(name),
-      mentions: own.length,
-      reviews: (one) => counts.reviews(sides.get(one.name)),
-      weight: ranked.reduce((sum, one) => sum + counts.reviews(sides.get(one.name)), 0),
+      total,
+      reviews,
+      weight: ranked.reduce((sum, one) => sum + reviews(one), 0),
     };
   });
   if (field === "period") return rows.sort((a, b) => (a.name < b.name ? 1 : -1));
-  return rows.sort((a, b) => b.weight - a.weight || b.mentions - a.mentions);
+  return rows.sort((a, b) => b.weight - a.weight || b.total - a.total);
 }
 
 function tableRow(row, filters, field, sides) {
-  const cell = (value, ...children) => element("td", { "data-value": value }, ...children);
+  const cell = (...children) => element("td", {}, ...children);
   const share = (side) => {
     const reviews = row.reviews(side);
     const figures = row.size
@@ -62,69 +55,89 @@ function tableRow(row, filters, field, sides) {
         ]
       : element("b", {}, number(reviews));
     const opening = link(filters, { [field]: row.name, side: side.name }, figures);
-    return cell(reviews / (row.size || 1), reviews ? opening : "0");
+    return cell(reviews ? opening : "0");
   };
   const others = row.others.slice(0, 4).flatMap((term, at) => [at ? ", " : "with ", bdi(term)]);
   const grouped = others.length && element("small", {}, others, row.others.length > 4 && ", …");
-  const size = row.size || row.mentions;
   return element(
     "tr",
     { class: (row.size || row.weight) < FEW_REVIEWS ? "few" : "" },
     element("th", {}, link(filters, { [field]: row.name }, bdi(row.name)), grouped),
     sides.map(share),
-    cell(size, number(size)),
+    cell(number(row.size || row.total)),
   );
 }
 
-/** A table of `rows` with a column of reviews for each side, under a search box if it is long. */
+/** A table of `rows` with a column of reviews for each side, under a search box if it is long.
+ *  It draws only the rows in view, and sorts and searches them all. */
 function searchableList(rows, filters, field, sides, noun) {
-  const heading = (...words) => element("th", {}, element("button", { "data-sort": "" }, words));
-  const headings = [
-    element("th", {}, bdi(capitalised(noun))),
-    ...sides.map((side) => heading(symbol(side), ` ${capitalised(side.name)}`)),
-    heading(rows[0]?.size ? "Reviews" : "All mentions"),
-  ];
-  const body = element("tbody", { "data-fold": FIRST_ROWS });
-  const table = element("table", {}, element("thead", {}, element("tr", {}, headings)), body);
+  const body = element("tbody");
+  const more = element("button", { class: "unfold" });
   const status = element("p", { class: "note", role: "status" });
   const search = element("input", {
     type: "search",
     placeholder: "Search",
     "aria-label": `Search by ${noun}`,
   });
-  const list = element("div", { class: "list" }, rows.length > FIRST_ROWS && search, table, status);
+  let [ordered, limit] = [rows, FIRST_ROWS];
 
-  search.oninput = () => {
-    const found = search.value ? rows.filter(matcher(search.value)) : rows;
-    body.replaceChildren(
-      ...found.slice(0, MAX_ROWS).map((row) => tableRow(row, filters, field, sides)),
-    );
-    for (const one of headings) one.ariaSort = null;
-    fold(body);
+  function draw() {
+    const found = search.value ? ordered.filter(nameMatcher(search.value)) : ordered;
+    body.replaceChildren(...found.slice(0, limit).map((row) => tableRow(row, filters, field, sides)));
     table.hidden = !found.length;
+    more.hidden = found.length <= limit;
+    more.textContent = `Show ${number(Math.min(found.length - limit, MORE_ROWS))} more`;
     status.replaceChildren();
-    if (!found.length) status.append("Nothing matches “", bdi(search.value), "”.");
-    if (found.length > FIRST_ROWS) status.append(`${number(found.length)} in all.`);
-    if (found.length > MAX_ROWS)
-      status.append(element("span", {}, ` Search for those past ${MAX_ROWS}.`));
+    if (!found.length) status.append("No name matches “", bdi(search.value), "”. ");
+    if (found.length > FIRST_ROWS) status.append(`${number(found.length)} in all. `);
+    const words = search.value.trim();
+    if (words) status.append(link(filters, { words }, "Find “", bdi(words), "” in the reviews"));
+  }
+
+  function heading(value, ...words) {
+    const button = element("button", {}, words);
+    const cell = element("th", {}, button);
+    button.onclick = () => {
+      const sign = nextOrder(cell);
+      ordered = rows.toSorted((a, b) => sign * (value(a) - value(b)));
+      draw();
+    };
+    return cell;
+  }
+
+  const headings = [
+    element("th", {}, bdi(capitalised(noun))),
+    ...sides.map((side) =>
+      heading((row) => row.reviews(side) / (row.size || 1), symbol(side), ` ${capitalised(side.name)}`),
+    ),
+    heading((row) => row.size || row.total, "Reviews"),
+  ];
+  const table = element("table", {}, element("thead", {}, element("tr", {}, headings)), body);
+  search.oninput = draw;
+  more.onclick = () => {
+    const firstNew = limit;
+    limit += MORE_ROWS;
+    draw();
+    moveFocus(body.rows[firstNew]);
   };
-  search.oninput();
-  return list;
+  draw();
+  return element("div", { class: "list" }, rows.length > FIRST_ROWS && search, table, more, status);
 }
 
-/** The same markup as the overview's chart. */
+/** The same markup as the overview's chart: a side's share, or else the number of reviews. */
 function timeline(periods, rows, side) {
   const named = new Map(rows.map((row) => [row.name, row]));
-  const rate = (row) => row.reviews(side) / row.size;
-  const scale = Math.max(...rows.map(rate)) || 1;
+  const isShare = side !== EVERY_SIDE;
+  const height = (row) => (isShare ? (100 * row.reviews(side)) / row.size : row.total);
+  const scale = Math.max(...rows.map(height)) || 1;
   const column = (row) =>
     element(
       "span",
       {
-        class: row.size < FEW_REVIEWS ? "column few" : "column",
-        style: `--height:${(100 * rate(row)) / scale}%`,
+        class: isShare && row.size < FEW_REVIEWS ? "column few" : "column",
+        style: `--height:${(100 * height(row)) / scale}%`,
       },
-      element("b", {}, (100 * rate(row)).toFixed(scale < 0.0995 ? 1 : 0)),
+      element("b", {}, height(row).toFixed(isShare && scale < 9.95 ? 1 : 0)),
     );
   const slots = periods.map((period) =>
     element("div", { "data-period": period }, named.has(period) && column(named.get(period))),

@@ -12,6 +12,12 @@ function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+/** So that a keyboard goes on from what was opened, when the button that opened it is gone. */
+function moveFocus(target) {
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}
+
 /** On a screen, hide the rows past `data-fold` behind a button. Paper shows them all. */
 function fold(list) {
   const rows = [...list.children];
@@ -24,14 +30,21 @@ function fold(list) {
   button.onclick = () => {
     list.dataset.fold = rows.length;
     fold(list);
+    moveFocus(rows[limit]);
   };
   box.after(button);
 }
 
-function sortRows(heading) {
+/** Mark the next order on a column's heading, and give its sign. */
+function nextOrder(heading) {
   const sign = heading.ariaSort === "descending" ? 1 : -1;
   for (const other of heading.parentElement.cells) other.ariaSort = null;
   heading.ariaSort = sign < 0 ? "descending" : "ascending";
+  return sign;
+}
+
+function sortRows(heading) {
+  const sign = nextOrder(heading);
   const value = (row) => Number(row.cells[heading.cellIndex].dataset.value);
   const body = heading.closest("table").tBodies[0];
   body.append(...[...body.rows].sort((a, b) => sign * (value(a) - value(b))));
@@ -41,9 +54,13 @@ function sortRows(heading) {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.matches("[data-sort]")) sortRows(button.parentElement);
-  if (button?.matches("[data-jump]")) find(button.dataset.jump).scrollIntoView();
+  if (button?.matches("[data-jump]")) {
+    moveFocus(find(button.dataset.jump));
+    find(button.dataset.jump).scrollIntoView();
+  }
   if (button?.matches(".more")) {
     button.nextElementSibling.hidden = false;
+    moveFocus(button.nextElementSibling);
     button.remove();
   }
 });

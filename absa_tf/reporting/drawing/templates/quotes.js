@@ -4,7 +4,7 @@ const NEAR_CHARACTERS = 140;
 const FAR_CHARACTERS = 500;
 // On a narrow screen the trend and the lists come after the quotes.
 const QUOTES_AT_A_TIME = innerWidth > 860 ? 20 : 5;
-const LAYERS = ["opinion", "aspect", "both"];
+const LAYERS = ["opinion", "aspect", "both", "hit"];
 
 function markedRuns(characters, styles, start, end) {
   const runs = [];
@@ -13,9 +13,11 @@ function markedRuns(characters, styles, start, end) {
     runs.at(-1).text += characters[at];
   }
   return runs.map(({ style, text }) => {
-    if (style === "aspect") return element("mark", {}, text);
-    if (style === "both") return element("mark", { class: "opinion" }, text);
-    return style ? element("span", { class: style }, text) : text;
+    if (!style) return text;
+    const [layer, side = ""] = style.split(" ");
+    if (layer === "aspect") return element("mark", { class: side }, text);
+    if (layer === "both") return element("mark", { class: `opinion ${side}` }, text);
+    return element("span", { class: style }, text);
   });
 }
 
@@ -27,14 +29,14 @@ function reach(beside, sentences) {
   return space < 0 ? beside.length : space;
 }
 
-/** The words around the first marks; the rest of the review opens on request. */
+/** The words around the first hit or mark; the rest of the review opens on request. */
 function markedText(text, marks) {
   const characters = [...text];
   const styles = new Array(characters.length);
   const layered = [...marks].sort((a, b) => LAYERS.indexOf(a[2]) - LAYERS.indexOf(b[2]));
-  for (const [start, end, style] of layered) styles.fill(style, start, end);
+  for (const [start, end, ...style] of layered) styles.fill(style.join(" "), start, end);
 
-  const first = Math.max(styles.findIndex(Boolean), 0);
+  const first = styles.includes("hit") ? styles.indexOf("hit") : Math.max(styles.findIndex(Boolean), 0);
   const last =
     first + Math.max(styles.slice(first, first + FAR_CHARACTERS).findLastIndex(Boolean), 0);
   const start = first - reach(characters.slice(0, first).reverse(), /^.*(?=\s[.!?])/s);
@@ -55,52 +57,57 @@ function markedText(text, marks) {
   );
 }
 
-/** One entry for each review of these mentions that the page holds, the surest first.
- *  Its `marks` are listed by which of the review's texts they are in. */
-function quoteEntries(counts, quotes, mentions) {
-  const entries = new Map();
+/** One entry for each of these reviews that the page holds, the surest first.
+ *  The `marks` of its `mentions` are listed by which of its texts they are in. */
+function quoteEntries(counts, quotes, reviews, mentions) {
+  const held = reviews.filter((review) => quotes[review]);
+  const entries = new Map(held.map((review) => [review, { review, marks: [], sure: 0 }]));
+  const styles = new Map(counts.sides.map((side) => [side.name, side.style]));
   for (const mention of mentions) {
     const review = counts.reviewOf[mention];
-    const quote = quotes[review];
-    if (!quote) continue;
-    if (!entries.has(review)) entries.set(review, { quote, mention, marks: [], sure: 0 });
-    const [entry, at] = [entries.get(review), mention - counts.firstMention[review]];
-    (entry.marks[quote.textOf[at]] ??= []).push(...quote.marks[at]);
+    if (!entries.has(review)) continue;
+    const [entry, quote] = [entries.get(review), quotes[review]];
+    const at = mention - counts.firstMention[review];
+    const style = styles.get(counts.nameOf("side", mention));
+    (entry.marks[quote.textOf[at]] ??= []).push(...quote.marks[at].map((one) => [...one, style]));
     entry.sure = Math.max(entry.sure, quote.sure[at]);
   }
   return [...entries.values()].sort((a, b) => b.sure - a.sure);
 }
 
-function quoteItem(counts, { quote, mention, marks, sure }) {
+function quoteItem(counts, quote, { review, marks }, query) {
   const facts = [
-    `row ${number(quote.row)}`,
-    ...Object.keys(counts.groups).map((field) => counts.nameOf(field, mention)),
-    quote.date,
-    counts.nameOf("label", mention) + (sure ? `, ${percent(sure, 1)} sure` : ""),
+    quote.rating !== null && `rated ${quote.rating}`,
+    ...[...Object.keys(counts.groups), "day"].map((field) => counts.groupOf(field, review)),
+    quote.place,
   ];
   const caption = facts.filter(Boolean).flatMap((fact, at) => [at && " · ", bdi(fact)]);
-  const texts = quote.texts.flatMap(([column, text], at) =>
-    marks[at] ? [column && element("small", {}, bdi(column)), markedText(text, marks[at])] : [],
-  );
+  const texts = quote.texts.flatMap(([column, text], at) => {
+    const own = [...(marks[at] ?? []), ...(query ? hits(text, query) : [])];
+    if (marks.length && !marks[at] && !own.length) return [];
+    return [column && element("small", {}, bdi(column)), markedText(text, own)];
+  });
   return element("li", {}, texts, element("small", {}, caption));
 }
 
-function showQuotes(counts, quotes, mentions) {
-  const entries = quoteEntries(counts, quotes, mentions);
-  const [list, button, total] = [
-    find("#quotes ul"),
-    find("#quotes .unfold"),
-    counts.reviews(mentions),
-  ];
-  const sample =
-    entries.length < total ? ` This page holds a random ${number(entries.length)} of them.` : "";
-  button.onclick = () => {
+function showQuotes(view, counts, quotes, reviews, mentions, query) {
+  const entries = quoteEntries(counts, quotes, reviews, mentions);
+  const [list, button] = [find("#quotes ul", view), find("#quotes .unfold", view)];
+  const held = Object.keys(quotes).length;
+  let sample = "";
+  if (entries.length < reviews.length)
+    sample = ` This page holds a random ${number(entries.length)} of them.`;
+  if (query && held < counts.mentionsInReview.length)
+    sample = ` Only the random ${number(held)} reviews that this page holds were searched.`;
+  const showNext = () => {
     const next = entries.slice(list.children.length, list.children.length + QUOTES_AT_A_TIME);
-    list.append(...next.map((entry) => quoteItem(counts, entry)));
+    const items = next.map((entry) => quoteItem(counts, quotes[entry.review], entry, query));
+    list.append(...items);
     button.hidden = list.children.length === entries.length;
-    const shown = `${number(list.children.length)} of ${counted(total, "review")}`;
-    find("#quoted").textContent = `${shown}, the surest first.${sample}`;
+    const shown = `${number(list.children.length)} of ${counted(reviews.length, "review")}`;
+    find("#quoted", view).textContent = `${shown}, the clearest first.${sample}`;
+    return items[0];
   };
-  list.replaceChildren();
-  button.onclick();
+  button.onclick = () => moveFocus(showNext());
+  showNext();
 }
