@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
+import absa_tf
 from absa_tf.bulk.job import OUTPUT_EXTENSIONS
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
 from absa_tf.data.topics import TopicSource, read_topics
@@ -176,7 +177,7 @@ def write_report(
     *,
     text: Hashable | None = None,
     encoding: str | None = None,
-    model: Analyzer | None = None,
+    model: Analyzer | str | Path | None = None,
     topics: TopicSource | None = None,
     themes: bool = True,
     **options: Any,
@@ -192,8 +193,9 @@ def write_report(
         out: The page to write.
         text: A frame's column of reviews, if its name is not a usual one.
         encoding: A file's, if it is not UTF-8.
-        model: It finds themes and reasons. If it has topics, the predictions keep theirs.
-        topics: Those that `model` files the findings under anew.
+        model: A model or its name, to find themes and reasons. If it has topics, the predictions
+            keep theirs.
+        topics: Those to file the findings under anew, by `model` or else by the default one.
         themes: With False, none are found, and without topics aspects are ranked.
         **options: Those of `ReportOptions`.
     """
@@ -201,8 +203,10 @@ def write_report(
     topic_file = [topics] if isinstance(topics, str | Path) else []
     writer = ReportWriter(Path(out), ReportOptions(**options), *files, *topic_file)
     given = {} if topics is None else read_topics(topics)
-    if model is None and given:
-        raise InputError("topics need a model: add model=absa_tf.load()")
+    if isinstance(model, str | Path):
+        model = absa_tf.load(model)
+    elif model is None and given:
+        model = absa_tf.load()
     keeps_topics = bool(model and model.has_topics and not given)
     filer = choose_filer(model, given, themes, keeps_topics) if model else None
     return writer.write(reviews, filer, given, ranks_aspects=not (themes or keeps_topics))

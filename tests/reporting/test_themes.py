@@ -38,7 +38,7 @@ def model(monkeypatch, tmp_path):
     model = QuestionModel()
     model.embeds, model.embed, model.loads = True, None, 0
 
-    def load(run, topics=None, **options):
+    def load(run="", topics=None, **options):
         model.has_topics, model.loads = bool(topics), model.loads + 1
         return model
 
@@ -109,7 +109,7 @@ def test_saved_themes_can_be_renamed_and_file_stored_predictions_anew(model):
     page = run(report, "out.jsonl --topics themes.yaml")
     assert table("all-priorities.csv", "topic", "reviews") == [("bar", "3"), ("food", "1")]
     assert len(model.calls) == 1
-    again = write_report("out.jsonl", "again.html", model=model, topics="themes.yaml")
+    again = write_report("out.jsonl", "again.html", topics="themes.yaml")
     assert again.path.read_text() == page
 
 
@@ -118,6 +118,7 @@ def test_aspects_are_ranked_on_request_or_if_the_model_cannot_embed(model, capsy
     assert table("all-rankings.csv", "aspect")[0] == ("wine",)
     assert "topic" not in Path("out.jsonl").read_text()
     themed = run(report, "out.jsonl --themes")
+    assert write_report("out.jsonl", "again.html", model=model).path.read_text() == themed
     assert run(analyze, "in.csv --predictions out.jsonl") == themed != page
     run(report, "out.jsonl --no-themes")
     assert table("all-rankings.csv", "aspect")[0] == ("wine",)

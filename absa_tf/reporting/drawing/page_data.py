@@ -10,7 +10,7 @@ from typing import Any
 from absa_tf.reporting.counting.tallies import Tallies
 from absa_tf.reporting.drawing.quotes import quoting_order
 
-_LIKELY_COMPRESSION = 2.2
+_TRIAL_REVIEWS = 500
 _MANY_PHRASES = 20_000
 
 
@@ -49,15 +49,22 @@ def packed_counts(tallies: Tallies, linked: Collection[str]) -> str:
 
 def packed_quotes(tallies: Tallies, max_bytes: int) -> tuple[str, int]:
     """As many reviews as fit in `max_bytes`, by their index, and how many those are."""
-    order, room = quoting_order(tallies), max_bytes * _LIKELY_COMPRESSION
+    order = quoting_order(tallies)
+    lengths = [sum(map(len, review.texts.values())) for review in tallies.reviews]
+
+    def pack(reviews: Sequence[int]) -> str:
+        return _packed({at: _quote(tallies, at) for at in sorted(reviews)})
+
+    # Packing is slow, so a trial tells how many characters will fit. Few pack worse than many.
+    trial = order[:_TRIAL_REVIEWS]
+    room = max_bytes * sum(lengths[at] for at in trial) / len(pack(trial))
     while True:
         chosen, size = [], 0
         for at in order:
-            length = sum(map(len, tallies.reviews[at].texts.values()))
-            if size + length <= room:
-                size += length
+            if size + lengths[at] <= room:
+                size += lengths[at]
                 chosen.append(at)
-        packed = _packed({at: _quote(tallies, at) for at in sorted(chosen)})
+        packed = pack(chosen)
         if len(packed) <= max_bytes or not chosen:
             return packed, len(chosen)
         room = 0.95 * size * max_bytes / len(packed)

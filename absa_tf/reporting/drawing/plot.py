@@ -8,7 +8,8 @@ from absa_tf.reporting.counting.priorities import Priority
 
 WIDTH, HEIGHT = 480, 400
 LEFT, RIGHT, TOP, BOTTOM = 46, 464, 16, 356
-_RADIUS, _LINE_HEIGHT, _CHARACTER_WIDTH = 10, 14, 6.9
+_LEADING_RADIUS, _RADIUS = 10, 5
+_LINE_HEIGHT, _CHARACTER_WIDTH = 13, 6.7
 _LABEL_CHARACTERS = 22
 _MOST_DOTS = 25
 
@@ -38,6 +39,7 @@ class Dot(NamedTuple):
     priority: Priority
     x: float
     y: float
+    radius: int
     label: Label | None = None
 
 
@@ -62,7 +64,8 @@ class Plot(NamedTuple):
     height: int = HEIGHT
 
 
-def plot_priorities(priorities: Sequence[Priority]) -> Plot | None:
+def plot_priorities(priorities: Sequence[Priority], leading: int) -> Plot | None:
+    """The first `leading` dots are large enough to hold their rank."""
     ranked = dict(enumerate(priorities[:_MOST_DOTS], 1))
     costs = {rank: -one.driver.effect for rank, one in ranked.items() if one.driver}
     heights = costs or {rank: one.one_sidedness for rank, one in ranked.items()}
@@ -71,10 +74,12 @@ def plot_priorities(priorities: Sequence[Priority]) -> Plot | None:
     shares = {rank: ranked[rank].subject.share.rate for rank in heights}
     across = Axis(_ticks(list(shares.values())), LEFT, RIGHT)
     up = Axis(_ticks(list(heights.values())), BOTTOM, TOP)
-    dots = [Dot(at, ranked[at], across.place(shares[at]), up.place(heights[at])) for at in heights]
-    taken = [
-        Box(one.x - _RADIUS, one.y - _RADIUS, one.x + _RADIUS, one.y + _RADIUS) for one in dots
+    radii = {at: _LEADING_RADIUS if at <= leading else _RADIUS for at in heights}
+    dots = [
+        Dot(at, ranked[at], across.place(shares[at]), up.place(heights[at]), radii[at])
+        for at in heights
     ]
+    taken = [Box(x - radius, y - radius, x + radius, y + radius) for _, _, x, y, radius, _ in dots]
     return Plot([one._replace(label=_label(one, taken)) for one in dots], across, up, bool(costs))
 
 
@@ -91,8 +96,9 @@ def _label(dot: Dot, taken: list[Box]) -> Label | None:
     name = dot.priority.subject.name
     words = name if len(name) <= _LABEL_CHARACTERS else name[: _LABEL_CHARACTERS - 1] + "…"
     width = _CHARACTER_WIDTH * sum(1 if one < "\u2e80" else 2 for one in words)
-    beside, over = _RADIUS + 3, _RADIUS + _LINE_HEIGHT / 2 + 1
+    beside, over = dot.radius + 3, dot.radius + _LINE_HEIGHT / 2 + 1
     places = [(beside, 0, "start"), (-beside, 0, "end"), (0, -over, "middle"), (0, over, "middle")]
+    places += [(0, down, anchor) for down in (-over, over) for anchor in ("start", "end")]
     for right, down, anchor in places:
         x, y = dot.x + right, dot.y + down
         left = x - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]

@@ -92,7 +92,7 @@ def write_report_page(
         "tallies": tallies,
         "errors": common_errors(tallies.failed),
         "priorities": figures.priorities[:_PRIORITIES],
-        "plot": plot_priorities(figures.priorities),
+        "plot": plot_priorities(figures.priorities, _PRIORITIES),
         "rankings": rankings,
         "requests": requests,
         "reasons_each": _REASONS,

@@ -13,7 +13,7 @@ function markedRuns(characters, styles, start, end) {
     runs.at(-1).text += characters[at];
   }
   return runs.map(({ style, text }) => {
-    if (!style) return text;
+    if (!style || !text.trim()) return text;
     const [layer, side = ""] = style.split(" ");
     if (layer === "aspect") return element("mark", { class: side }, text);
     if (layer === "both") return element("mark", { class: `opinion ${side}` }, text);
@@ -83,8 +83,9 @@ function quoteItem(counts, quote, { review, marks }, query) {
   ];
   const caption = facts.filter(Boolean).flatMap((fact, at) => [at && " · ", bdi(fact)]);
   const texts = quote.texts.flatMap(([column, text], at) => {
-    const own = [...(marks[at] ?? []), ...(query ? hits(text, query) : [])];
-    if (marks.length && !marks[at] && !own.length) return [];
+    const found = query ? hits(text, query) : [];
+    const own = [...(marks[at] ?? []), ...found];
+    if (query ? !found.length : marks.length && !marks[at]) return [];
     return [column && element("small", {}, bdi(column)), markedText(text, own)];
   });
   return element("li", {}, texts, element("small", {}, caption));
