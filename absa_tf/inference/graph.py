@@ -25,9 +25,7 @@ from absa_tf.inference.requests import (
 )
 from absa_tf.models import AspectModel
 from absa_tf.records import MAX_PHRASE_WORDS
-from absa_tf.tasks.task import ASPECT, Task
-from absa_tf.tasks.task import SpansByKind as Found
-from absa_tf.tasks.task import TensorDict as Columns
+from absa_tf.tasks.task import ASPECT, SpansByKind, Task, TensorDict
 from absa_tf.tasks.topics import text_vectors
 from absa_tf.text import Features, Featurizer, Spans, Windows, flat
 
@@ -60,7 +58,7 @@ class InferenceGraph:
         self.teach = _signature(self._teach, text=tf.string, question=tf.string)
         """The outputs of `analyze`, and each task's soft targets. It is not exported."""
 
-    def _add(self, name: str, method: Callable[..., Columns], **dtypes: tf.DType) -> None:
+    def _add(self, name: str, method: Callable[..., TensorDict], **dtypes: tf.DType) -> None:
         """A signature has no optional inputs, so one that takes a question is a second one."""
         if self._model.settings.questions is not True:
             self.signatures[name] = _signature(lambda *inputs: method(*inputs, None), **dtypes)
@@ -75,20 +73,20 @@ class InferenceGraph:
         """The variables and tables that the signatures use, for an export to hold."""
         return [weight.value for weight in self._model.weights] + self._featurizer.resources()
 
-    def _list_labels(self, text: tf.Tensor) -> Columns:
+    def _list_labels(self, text: tf.Tensor) -> TensorDict:
         return {"labels": tf.tile([self._model.labels], [tf.size(text), 1])}
 
-    def _list_languages(self, text: tf.Tensor) -> Columns:
+    def _list_languages(self, text: tf.Tensor) -> TensorDict:
         return {"languages": tf.tile([self._model.settings.languages], [tf.size(text), 1])}
 
-    def _embed(self, text: tf.Tensor) -> Columns:
+    def _embed(self, text: tf.Tensor) -> TensorDict:
         texts = accept_texts(text, self._featurizer)
         first, stop = texts.words.row_words[:-1], texts.words.row_words[1:]
         is_long = stop - first > MAX_PHRASE_WORDS
         status = tf.where(is_long, f"text is longer than {MAX_PHRASE_WORDS} words", texts.status)
         rows = flat.where(tf.equal(status, OK))
 
-        def run(batch: tf.Tensor, features: Features) -> Columns:
+        def run(batch: tf.Tensor, features: Features) -> TensorDict:
             return {"row": flat.take(rows, batch), "vector": text_vectors(self._model, features)}
 
         found = self._read(texts, flat.take(first, rows), flat.take(stop, rows), run)
@@ -109,17 +107,17 @@ class InferenceGraph:
         question = None if question is None else flat.take(question, first)
         return self._accept(flat.take(text, first), question), row
 
-    def _classify_term(self, text: tf.Tensor, aspect: tf.Tensor, question: Question) -> Columns:
+    def _classify_term(self, text: tf.Tensor, aspect: tf.Tensor, question: Question) -> TensorDict:
         texts, row = self._distinct(text, question)
         return self._answer(texts, locate_terms(texts, row, aspect, self._featurizer))
 
     def _classify_span(
         self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor, question: Question
-    ) -> Columns:
+    ) -> TensorDict:
         texts, row = self._distinct(text, question)
         return self._answer(texts, locate_spans(texts, row, start, end))
 
-    def _answer(self, texts: Texts, targets: Targets) -> Columns:
+    def _answer(self, texts: Texts, targets: Targets) -> TensorDict:
         is_ok = tf.equal(targets.status, OK)
         return _without_word_columns(self._describe(texts, targets)[0]) | {
             "start": tf.cast(tf.where(is_ok, targets.start, -1), tf.int64),
@@ -129,7 +127,7 @@ class InferenceGraph:
 
     def _explain(
         self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor, question: Question
-    ) -> Columns:
+    ) -> TensorDict:
         texts, row = self._distinct(text, question)
         targets = locate_spans(texts, row, start, end)
         columns, first, stop = self._describe(texts, targets)
@@ -144,7 +142,7 @@ class InferenceGraph:
 
     def _describe_targets(
         self, texts: Texts, targets: Targets
-    ) -> tuple[Columns, tf.Tensor, tf.Tensor]:
+    ) -> tuple[TensorDict, tf.Tensor, tf.Tensor]:
         """For each row: what the tasks say of its aspect, and the range of words that they read."""
         asked = flat.where(tf.equal(targets.status, OK))
         first, stop = flat.take(targets.first, asked), flat.take(targets.stop, asked)
@@ -154,7 +152,7 @@ class InferenceGraph:
         distinct, passage = tf.unique(key)
         begin, end = tf.cast(distinct // 2**32, tf.int32), tf.cast(distinct % 2**32, tf.int32)
 
-        def run(batch: tf.Tensor, features: Features) -> Columns:
+        def run(batch: tf.Tensor, features: Features) -> TensorDict:
             pairs = tf.cast(tf.where(tf.equal(passage[:, None], batch)), tf.int32)
             aspect, place = tf.unstack(pairs, 2, axis=1)
             origin = flat.take(aspect_begin, aspect)
@@ -176,12 +174,12 @@ class InferenceGraph:
             tf.math.unsorted_segment_sum(aspect_end, asked, rows),
         )
 
-    def _analyze(self, text: tf.Tensor, question: Question) -> Columns:
+    def _analyze(self, text: tf.Tensor, question: Question) -> TensorDict:
         is_refused = is_too_wide(text)
         listings, status = self._list(tf.where(is_refused, "", text), question)
         return padded(listings) | {"status": tf.where(is_refused, TOO_WIDE, status)}
 
-    def _records(self, text: tf.Tensor, question: Question) -> Columns:
+    def _records(self, text: tf.Tensor, question: Question) -> TensorDict:
         listings, status = self._list(text, question)
         return {"record": json_records(text, status, listings, self._model.labels)}
 
@@ -191,18 +189,18 @@ class InferenceGraph:
         texts = self._accept(text, question)
         return listed(self._find(texts)[0], texts), texts.status
 
-    def _teach(self, text: tf.Tensor, question: tf.Tensor) -> tuple[Columns, Found]:
+    def _teach(self, text: tf.Tensor, question: tf.Tensor) -> tuple[TensorDict, SpansByKind]:
         texts = self._accept(text, question if self._model.settings.questions is True else None)
         found, soft = self._find(texts, teaches=True)
         return padded(listed(found, texts)) | {"status": texts.status}, soft
 
-    def _find(self, texts: Texts, teaches: bool = False) -> tuple[Found, Found]:
+    def _find(self, texts: Texts, teaches: bool = False) -> tuple[SpansByKind, SpansByKind]:
         """The spans that the tasks find in `texts` and, if it `teaches`, their soft targets."""
         windows = self._windows(texts)
         begin, end = windows.around(windows.cores(), windows.cores() + 1)
 
-        def run(batch: tf.Tensor, features: Features) -> list[Found]:
-            encoded, found, soft = self._model.encode(features), Found(), Found()
+        def run(batch: tf.Tensor, features: Features) -> list[SpansByKind]:
+            encoded, found, soft = self._model.encode(features), SpansByKind(), SpansByKind()
             for task in self._tasks:
                 task.decode(encoded, found)
             for task in self._tasks if teaches else ():
@@ -240,7 +238,7 @@ class InferenceGraph:
         return in_batches(featurizer.sizes(ids, begin, end), on_batch, width, self._at_once)
 
 
-def _without_word_columns(columns: Columns) -> Columns:
+def _without_word_columns(columns: TensorDict) -> TensorDict:
     return {name: values for name, values in columns.items() if None not in values.shape[1:]}
 
 

@@ -10,8 +10,7 @@ from absa_tf.inference.answers import OK
 from absa_tf.inference.listing import Listing
 from absa_tf.records import AspectPrediction, OpinionPrediction
 from absa_tf.tasks.opinions import OPINION
-from absa_tf.tasks.task import ASPECT
-from absa_tf.tasks.task import TensorDict as Columns
+from absa_tf.tasks.task import ASPECT, TensorDict
 from absa_tf.text import flat
 
 _RECORDS = {ASPECT: AspectPrediction, OPINION: OpinionPrediction}
@@ -37,7 +36,7 @@ def json_records(
     return tf.strings.join([*parts, ',"error":', tf.where(is_ok, "null", _string(status)), "}"])
 
 
-def _fields(kind: str, columns: Columns, labels: Sequence[str]) -> Columns:
+def _fields(kind: str, columns: TensorDict, labels: Sequence[str]) -> TensorDict:
     """Each column as JSON: those that the kind's record has a field for, or else all."""
     if kind not in _RECORDS:
         return {name: _value(columns[name]) for name in sorted(columns)}

@@ -5,21 +5,19 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from absa_tf.inference.requests import Texts
-from absa_tf.tasks.task import ASPECT
-from absa_tf.tasks.task import SpansByKind as Found
-from absa_tf.tasks.task import TensorDict as Columns
+from absa_tf.tasks.task import ASPECT, SpansByKind, TensorDict
 from absa_tf.text import Windows, Words, flat
 
 
 class Listing(NamedTuple):
     """All the spans of one kind, text after text."""
 
-    columns: Columns
+    columns: TensorDict
     splits: tf.Tensor
     """`(texts + 1,)`: each text's first span, and last the total."""
 
 
-def own_spans(found: Found, kind: str, windows: Windows) -> Columns:
+def own_spans(found: SpansByKind, kind: str, windows: Windows) -> TensorDict:
     """In order, with words counted through the batch, and without what two passages both found."""
     columns, cores = dict(found[kind]), windows.cores()
     passage = columns.pop("passage")
@@ -36,7 +34,7 @@ def own_spans(found: Found, kind: str, windows: Windows) -> Columns:
     return {name: flat.take(values, kept) for name, values in columns.items()}
 
 
-def listed(found: Found, texts: Texts) -> dict[str, Listing]:
+def listed(found: SpansByKind, texts: Texts) -> dict[str, Listing]:
     """Each kind's spans, with their words and offsets, and links as indices into a text's list."""
     words, listings = texts.words, {}
     starts, ends = words.offsets()
@@ -57,7 +55,7 @@ def listed(found: Found, texts: Texts) -> dict[str, Listing]:
     return listings
 
 
-def padded(listings: dict[str, Listing]) -> Columns:
+def padded(listings: dict[str, Listing]) -> TensorDict:
     """`KIND_count` `(texts,)` and `KIND_COLUMN` `(texts, most)`. Aspects' names have no prefix."""
     outputs = {}
     for kind, (columns, splits) in listings.items():
@@ -68,7 +66,7 @@ def padded(listings: dict[str, Listing]) -> Columns:
     return outputs
 
 
-def own_soft_targets(columns: Columns, windows: Windows, words: Words) -> Columns:
+def own_soft_targets(columns: TensorDict, windows: Windows, words: Words) -> TensorDict:
     """Soft targets as `row`, `spans` and `scores`, without what two passages both gave."""
     core = flat.take(windows.cores(), columns["passage"])
     origin = flat.take(windows.begin, core)
@@ -86,7 +84,7 @@ def own_soft_targets(columns: Columns, windows: Windows, words: Words) -> Column
     return {name: flat.take(values, kept) for name, values in table.items()}
 
 
-def _with_index(columns: Columns, name: str, others: Columns, words: Words) -> Columns:
+def _with_index(columns: TensorDict, name: str, others: TensorDict, words: Words) -> TensorDict:
     """The link `name`, which is a word, as an index into its text's list of `others`."""
     word = columns[name]
     # A link into a margin may find nothing: the passage before decides what is there.

@@ -4,25 +4,55 @@ from typing import NamedTuple
 
 import numpy as np
 
-from absa_tf.themes.clustering import Tree
-from absa_tf.themes.findings import Embed, Findings
+from absa_tf.themes.clustering import Tree, nearest
+from absa_tf.themes.findings import Embed, Findings, unit
 from absa_tf.themes.naming import name_themes
 
-MIN_THEMES, MAX_THEMES = 8, 25
-_SIMILARITIES = (0.4, 0.45, 0.5, 0.55, 0.6, 0.7)  # Each finer than the last.
+OVERALL = "overall"
+"""The theme of bare verdicts on the whole, such as "love it"."""
+THEME_FLOOR = 0.45
+"""A finding whose cosine with every theme is lower has none."""
+
+_MIN_THEMES, _MAX_THEMES = 8, 25
+_SIMILARITIES = (0.4, 0.45, 0.5, 0.55, 0.6, 0.7)  # Each gives finer themes than the last.
 _MIN_SHARE, _MIN_MENTIONS = 0.004, 3
+_VERDICTS = ("overall", "liked overall", "disliked overall", "would recommend", "will not return")
+_VERDICT_SIMILARITY = 0.6
 
 
 class Theme(NamedTuple):
     name: str
-    centre: np.ndarray
+    centres: np.ndarray
+    """`(any, dim)`. A finding belongs to the theme that has its nearest centre."""
+    side: str = ""
+    """If the name states a polarity, as "breaks quickly" does, the only one that it may hold."""
 
 
-def find_themes(findings: Findings, embed: Embed, taken: list[str], floor: float) -> list[Theme]:
-    """The largest come first. None has a name in `taken`. A small file may have few, or none."""
-    tree = Tree(findings.vectors, findings.counts)
-    min_size = max(_MIN_MENTIONS, _MIN_SHARE * len(tree))
-    cuts = [tree.centres(similarity, min_size) for similarity in _SIMILARITIES]
-    centres = next((one for one in cuts if len(one) >= MIN_THEMES), max(cuts, key=len))[:MAX_THEMES]
-    names = name_themes(findings, centres, embed, taken, floor)
-    return list(map(Theme, names, centres))
+def find_themes(findings: Findings, embed: Embed, taken: list[str]) -> list[Theme]:
+    """None has a name in `taken`. A small file may have few, or none."""
+    # Complaints count twice, since they are what people act on, and often the fewer.
+    tree = Tree(findings.vectors, findings.counts * (1 + findings.has_polarity("negative")))
+    verdicts = embed(_VERDICTS)
+    verdicts = np.vstack([verdicts, unit(verdicts.sum(0))])
+    for similarity in _SIMILARITIES:
+        centres = tree.centres(similarity, _MIN_SHARE * len(tree))
+        members = _members(findings, centres)
+        is_large = np.array([one.counts.sum() >= _MIN_MENTIONS for one in members], bool)
+        is_verdict = (centres @ verdicts.T).max(1) >= _VERDICT_SIMILARITY
+        if np.sum(is_large & ~is_verdict) >= _MIN_THEMES or len(tree) < 20 * _MIN_THEMES:
+            break
+    kept = np.flatnonzero(is_large & ~is_verdict)[: _MAX_THEMES - 1]
+    if not len(kept):
+        return []
+    names = name_themes([members[at] for at in kept], centres[kept], embed, [*taken, OVERALL])
+    themes = [
+        Theme(name.text, centres[[at]], name.side) for name, at in zip(names, kept, strict=True)
+    ]
+    if is_verdict.any() and OVERALL not in map(str.casefold, taken):
+        themes.append(Theme(OVERALL, centres[is_verdict]))
+    return themes
+
+
+def _members(findings: Findings, centres: np.ndarray) -> list[Findings]:
+    groups = nearest(findings.vectors, centres, THEME_FLOOR)
+    return [findings.take(np.flatnonzero(groups == group)) for group in range(len(centres))]

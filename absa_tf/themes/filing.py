@@ -8,11 +8,11 @@ import numpy as np
 from scipy.special import softmax
 
 from absa_tf.data.topics import TOPIC_SHARPNESS, Topics, topic_centres
-from absa_tf.themes.discovery import find_themes
+from absa_tf.themes.discovery import THEME_FLOOR, Theme, find_themes
 from absa_tf.themes.findings import Embed, Finding, Findings
 from absa_tf.themes.reasons import find_reasons, typical
 
-_TOPIC_FLOOR, _THEME_FLOOR = 0.4, 0.45
+_TOPIC_FLOOR = 0.4
 _EXAMPLES = 8
 
 
@@ -47,33 +47,34 @@ def file_findings(
     findings = Findings.embedded(counts, embed)
     chosen: list[tuple[str, float | None]] = [(one.topic, None) for one in findings.items]
     if topics:
-        chosen = _matched(findings, list(topics), topic_centres(topics, embed), _TOPIC_FLOOR)
+        cosines = findings.vectors @ topic_centres(topics, embed).T
+        chosen = _matched(cosines, list(topics), _TOPIC_FLOOR)
     found: Topics = {}
     left = np.flatnonzero([not topic for topic, _ in chosen])
     if themes and len(left):
         taken = [*(topics or ()), *sorted({topic for topic, _ in chosen if topic})]
-        if named := find_themes(findings.take(left), embed, taken, _THEME_FLOOR):
-            names, centres = zip(*named, strict=True)
-            matches = _matched(findings.take(left), list(names), np.array(centres), _THEME_FLOOR)
-            for row, match in zip(left, matches, strict=True):
+        unfiled = findings.take(left)
+        if named := find_themes(unfiled, embed, taken):
+            names = [theme.name for theme in named]
+            cosines = np.stack([_cosines(unfiled, theme) for theme in named], 1)
+            for row, match in zip(left, _matched(cosines, names, THEME_FLOOR), strict=True):
                 chosen[row] = match
-            found = _with_examples(findings, list(names), [topic for topic, _ in chosen])
+            found = _with_examples(findings, names, [topic for topic, _ in chosen])
     reasons = _reasons(findings, [topic for topic, _ in chosen])
     filed = (Filed(*match, reason) for match, reason in zip(chosen, reasons, strict=True))
     return Filing(dict(zip(findings.items, filed, strict=True)), found)
 
 
-def _matched(
-    findings: Findings, names: list[str], centres: np.ndarray, floor: float
-) -> list[tuple[str, float | None]]:
-    """ "None" competes as one more topic, whose cosine is `floor`."""
-    cosines = np.pad(findings.vectors @ centres.T, ((0, 0), (0, 1)), constant_values=floor)
-    chances = softmax(TOPIC_SHARPNESS * cosines, axis=1)
-    names = [*names, ""]
-    return [
-        (names[best], float(row[best]))
-        for row, best in zip(chances, chances.argmax(1), strict=True)
-    ]
+def _cosines(findings: Findings, theme: Theme) -> np.ndarray:
+    cosines = (findings.vectors @ theme.centres.T).max(1)
+    return np.where(findings.has_polarity(theme.side), cosines, -1) if theme.side else cosines
+
+
+def _matched(cosines: np.ndarray, names: list[str], floor: float) -> list[tuple[str, float | None]]:
+    """Each row's likeliest name and its chance. No name at all competes too, at `floor`."""
+    padded = np.pad(cosines, ((0, 0), (0, 1)), constant_values=floor)
+    chances, names = softmax(TOPIC_SHARPNESS * padded, axis=1), [*names, ""]
+    return [(names[row.argmax()], float(row.max())) for row in chances]
 
 
 def _with_examples(findings: Findings, names: list[str], topics: list[str]) -> Topics:
@@ -88,8 +89,9 @@ def _with_examples(findings: Findings, names: list[str], topics: list[str]) -> T
 def _reasons(findings: Findings, topics: list[str]) -> list[str]:
     groups = defaultdict(list)
     for row, (topic, one) in enumerate(zip(topics, findings.items, strict=True)):
-        groups[topic, one.polarity, one.request].append(row)
+        if one.words:  # An aspect alone gives no reason.
+            groups[topic, one.polarity, one.request].append(row)
     reasons: dict[int, str] = {}
     for rows in groups.values():
         reasons |= dict(zip(rows, find_reasons(findings.take(np.array(rows))), strict=True))
-    return [reasons[row] for row in range(len(findings))]
+    return [reasons.get(row, "") for row in range(len(findings))]

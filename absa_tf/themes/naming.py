@@ -1,18 +1,102 @@
-"""Naming each theme as a person would."""
+"""Naming each theme as a person would: "breaks quickly", "hold times".
+
+The candidates are the theme's own commonest aspects, and the names in `names.csv` that share a
+word with what it says. So a name is never about something that nobody mentioned.
+"""
+
+import csv
+import functools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from absa_tf.themes.clustering import nearest
 from absa_tf.themes.findings import Embed, Findings
+
+NAMES_FILE = Path(__file__).with_name("names.csv")
+_ONE_SIDED = 0.8  # A name such as "breaks quickly" needs this share of its side.
+_LISTED_CANDIDATES, _OWN_CANDIDATES = 24, 4
+_COMMON_NAME_USES = 8
+# What counts in a name, beside the cosine with its theme.
+_SUPPORT_WEIGHT, _USES_WEIGHT, _RIVAL_WEIGHT, _SIDED_BONUS = 0.25, 0.012, 0.3, 0.04
+
+
+class Name(NamedTuple):
+    text: str
+    side: str = ""
+    """The polarity that it states, if any."""
+    uses: int = 1
 
 
 def name_themes(
-    findings: Findings, centres: np.ndarray, embed: Embed, taken: list[str], floor: float
-) -> list[str]:
-    names = list(taken)
-    theme = nearest(findings.vectors, centres, floor)
-    for number, centre in enumerate(centres):
-        order = np.argsort(-(findings.vectors @ centre) - (theme == number), kind="stable")
-        phrases = (findings.items[row].phrase for row in order)
-        names.append(next(one for one in phrases if one not in names))
-    return names[len(taken) :]
+    themes: Sequence[Findings], centres: np.ndarray, embed: Embed, taken: Sequence[str]
+) -> list[Name]:
+    """A different name for each of `themes`, none of them in `taken`. Earlier ones choose first."""
+    candidates = [_candidates(members) for members in themes]
+    texts = list({name.text: 0 for some in candidates for name in some})
+    cosines = dict(zip(texts, embed(texts) @ centres.T, strict=True))
+    used, names = {name.casefold() for name in taken}, []
+    for number, some in enumerate(candidates):
+        scores = {
+            name: cosines[name.text][number]
+            - _RIVAL_WEIGHT * np.delete(cosines[name.text], number).max(initial=0)
+            + _SUPPORT_WEIGHT * support**0.5
+            + _USES_WEIGHT * np.log(name.uses)
+            + _SIDED_BONUS * (name.side == "negative")
+            for name, support in some.items()
+            if name.text.casefold() not in used
+        }
+        names.append(max(scores, key=scores.__getitem__, default=Name(f"theme {number + 1}")))
+        used.add(names[-1].text.casefold())
+    return names
+
+
+def _candidates(members: Findings) -> dict[Name, float]:
+    """Each with its support: the mean share of the theme's mentions that have a word of it."""
+    total = members.counts.sum()
+    stems: Counter[str] = Counter()
+    terms: Counter[str] = Counter()
+    for finding, count in zip(members.items, members.counts.tolist(), strict=True):
+        stems.update(dict.fromkeys(_stems(finding.phrase), count))
+        terms[" ".join(finding.term.lower().split())] += count
+
+    def support(name: Name) -> float:
+        words = _stems(name.text)
+        return sum(stems[word] for word in words) / total / max(len(words), 1)
+
+    sides = {""} | {
+        side
+        for side in ("negative", "positive")
+        if members.counts[members.has_polarity(side)].sum() >= _ONE_SIDED * total
+    }
+    related = {name for stem in stems for name in _names_by_stem().get(stem, ())}
+    # A rare name is often too particular, so every one of its words must have been said.
+    listed = [
+        name
+        for name in related
+        if name.side in sides
+        if name.uses >= _COMMON_NAME_USES or all(stems[word] for word in _stems(name.text))
+    ]
+    listed.sort(key=lambda name: (-support(name) * np.log(1 + name.uses), name))
+    del terms[""]
+    own = [Name(term) for term, _ in terms.most_common(_OWN_CANDIDATES)]
+    own = own or [Name(members.items[int(members.counts.argmax())].phrase)]
+    return {name: support(name) for name in [*listed[:_LISTED_CANDIDATES], *own]}
+
+
+def _stems(text: str) -> list[str]:
+    """Four letters are enough to tell that "crashes" and "crashing" are related."""
+    return list(dict.fromkeys(word[:4] for word in re.findall(r"\w{3,}", text)))
+
+
+@functools.cache
+def _names_by_stem() -> dict[str, list[Name]]:
+    found = defaultdict(list)
+    with NAMES_FILE.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            for stem in _stems(row["name"]):
+                found[stem].append(Name(row["name"], row["side"], int(row["uses"])))
+    return found

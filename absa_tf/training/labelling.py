@@ -16,6 +16,7 @@ from absa_tf.inference.answers import OK, encode_texts
 from absa_tf.inference.cache import Entry, Parts
 from absa_tf.inference.layout import Record
 from absa_tf.inference.outputs import analysis, output_rows
+from absa_tf.inference.padding import fits_padded
 from absa_tf.inference.predictor import Predictor
 from absa_tf.records import CONFLICT, Aspect, Example, Opinion, SoftTargets
 from absa_tf.runs.run_folder import digest
@@ -44,8 +45,7 @@ def label_texts(
     rows = list(zip(texts, questions or [""] * len(texts), strict=True))
     logger.info("Asking the teacher about %s texts.", f"{len(texts):,}")
     examples = []
-    for at in tqdm(range(0, len(rows), _TEXTS_AT_ONCE), unit="part", leave=False, disable=None):
-        some = rows[at : at + _TEXTS_AT_ONCE]
+    for some in tqdm(_parts(rows), unit="part", leave=False, disable=None):
         entry = Entry("soft-targets", *identity, some)
         if not (parts := entry.read()):
             entry.write(parts := _ask(model, some))
@@ -77,6 +77,23 @@ def as_example(answer: Record, min_confidence: float = 0) -> Example:
         for one in answer.get("opinions", ())
     ]
     return Example(text, tuple(aspects), tuple(opinions), has_opinions, not has_opinions)
+
+
+def _parts(rows: list[tuple[str, str]]) -> list[list[tuple[str, str]]]:
+    """The teacher's outputs are padded to the longest text, so a long one has few beside it."""
+    parts: list[list[tuple[str, str]]] = []
+    longest = 0
+    for row in rows:
+        longest = max(longest, len(row[0]))
+        if (
+            not parts
+            or len(parts[-1]) == _TEXTS_AT_ONCE
+            or not fits_padded(len(parts[-1]) + 1, longest)
+        ):
+            parts.append([])
+            longest = len(row[0])
+        parts[-1].append(row)
+    return parts
 
 
 def _ask(load: Callable[[], Predictor], rows: Sequence[tuple[str, str]]) -> Parts:
