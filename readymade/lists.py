@@ -16,6 +16,7 @@ from absa_tf.records import Example
 from readymade.labels import labelled
 
 _SHORT_HEADING = re.compile(r"[A-Za-z ]{3,16}")
+_LINKING_WORDS = re.compile(" (?:(?:is|are|was|were) )?")
 _BULLETS = ("", "", "- ", "• ", "* ")
 _SIGNS = {"positive": "+", "negative": "-"}
 
@@ -56,7 +57,7 @@ class Composer:
 
     def compose(self) -> Example:
         makers = [self._answer, self._headed, self._signed, self._with_emoji, self._lines]
-        question, parts = self._draw.choices(makers, [3, 3, 1.5, 2, 2.5])[0]()
+        question, parts = self._draw.choices(makers, [3, 3, 1.5, 2, 4])[0]()
         text, pairs = "", []
         for part in parts:
             pairs += [
@@ -103,6 +104,8 @@ class Composer:
     def _lines(self) -> tuple[str, list[Part]]:
         bullet, line_end = self._draw.choice(_BULLETS), self._draw.choice(["\n", "\n", "<br/>"])
         lines = self._draw.sample(self._statements, self._draw.randint(2, 4))
+        if self._draw.random() < 0.7:
+            lines = [one._replace(text=one.text[0].upper() + one.text[1:]) for one in lines]
         return "", [Part(bullet), *_joined(lines, line_end + bullet)]
 
     def _items(self, side: str) -> list[Part]:
@@ -124,7 +127,7 @@ def _is_non_answer(example: Example) -> bool:
 
 
 def _statements(example: Example) -> list[Part]:
-    """Each aspect with the opinion right beside it, as in "Staff rude" or "fast delivery"."""
+    """Each aspect with an opinion close to it, as in "staff were rude" or "fast delivery"."""
     parts = []
     for one in example.opinions:
         if one.aspect is None or one.request is not False or one.start is None or one.end is None:
@@ -132,11 +135,11 @@ def _statements(example: Example) -> list[Part]:
         aspect = example.aspects[one.aspect]
         start, end = min(aspect.start, one.start), max(aspect.end, one.end)
         text = example.text[start:end]
-        is_adjacent = len(text) == len(aspect.term) + one.end - one.start + 1
-        if is_adjacent and text.isascii() and len(text) < 30 and "\n" not in text:
+        between = example.text[min(aspect.end, one.end) : max(aspect.start, one.start)]
+        if _LINKING_WORDS.fullmatch(between) and text.isascii() and len(text) < 40:
             offsets = [at - start for at in (one.start, one.end, aspect.start, aspect.end)]
             pair = [*offsets, one.polarity, one.topic, one.reason]
-            parts.append(Part(text[0].upper() + text[1:], [pair]))
+            parts.append(Part(text, [pair]))
     return parts
 
 

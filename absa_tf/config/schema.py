@@ -80,6 +80,8 @@ class PairConfig(Section):
     """Whether training also asks for each opinion's last word."""
     min_link: Fraction = 0.3
     """An opinion is dropped if neither an aspect nor "no aspect" is this likely for it."""
+    min_extra_link: Fraction = 0.5
+    """Beside its likeliest aspect, it is about any other that is this likely."""
     min_peak: Fraction = 0.65
     """An opinion needs one word that is this likely to be part of one."""
     min_word: Fraction = 0.4

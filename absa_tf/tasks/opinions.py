@@ -186,7 +186,9 @@ class Opinions(Task):
         unnamed = best(tf.where(is_named, 0.0, chance))
         is_about_aspects = best(chance) > unnamed
         is_best = (chance >= best(chance)) & (chance >= self.settings.pairs.min_link)
-        return (is_best | (chance > 0.5)) & tf.equal(is_named, is_about_aspects)
+        return (is_best | (chance > self.settings.pairs.min_extra_link)) & tf.equal(
+            is_named, is_about_aspects
+        )
 
     def score(self, evaluation: Evaluation) -> dict[str, Any]:
         if not any(example.marks_opinions for example in evaluation.examples):
