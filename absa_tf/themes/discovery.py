@@ -10,11 +10,12 @@ from absa_tf.themes.naming import name_themes
 
 OVERALL = "overall"
 """The theme of bare verdicts on the whole, such as "love it"."""
-THEME_FLOOR = 0.45
+THEME_FLOOR = 0.42
 """A finding whose cosine with every theme is lower has none."""
 
 _MIN_THEMES, _MAX_THEMES = 8, 25
-_SIMILARITIES = (0.4, 0.45, 0.5, 0.55, 0.6, 0.7)  # Each gives finer themes than the last.
+_SIMILARITIES = (0.45, 0.5, 0.55, 0.6, 0.7)  # Each gives finer themes than the last.
+_SPARE_THEMES = 8  # Some have no name that fits.
 _MIN_SHARE, _MIN_MENTIONS = 0.004, 3
 _VERDICTS = ("overall", "liked overall", "disliked overall", "would recommend", "will not return")
 _VERDICT_SIMILARITY = 0.6
@@ -31,7 +32,9 @@ class Theme(NamedTuple):
 def find_themes(findings: Findings, embed: Embed, taken: list[str]) -> list[Theme]:
     """None has a name in `taken`. A small file may have few, or none."""
     # Complaints count twice, since they are what people act on, and often the fewer.
-    tree = Tree(findings.vectors, findings.counts * (1 + findings.has_polarity("negative")))
+    weights = findings.counts * (1 + findings.has_polarity("negative"))
+    # Requests would gather by their "please", so they only join the themes that others form.
+    tree = Tree(findings.vectors, weights * [not one.request for one in findings.items])
     verdicts = embed(_VERDICTS)
     verdicts = np.vstack([verdicts, unit(verdicts.sum(0))])
     for similarity in _SIMILARITIES:
@@ -41,14 +44,17 @@ def find_themes(findings: Findings, embed: Embed, taken: list[str]) -> list[Them
         is_verdict = (centres @ verdicts.T).max(1) >= _VERDICT_SIMILARITY
         if np.sum(is_large & ~is_verdict) >= _MIN_THEMES or len(tree) < 20 * _MIN_THEMES:
             break
-    kept = np.flatnonzero(is_large & ~is_verdict)[: _MAX_THEMES - 1]
+    kept = np.flatnonzero(is_large & ~is_verdict)[: _MAX_THEMES + _SPARE_THEMES]
     if not len(kept):
         return []
     names = name_themes([members[at] for at in kept], centres[kept], embed, [*taken, OVERALL])
     themes = [
-        Theme(name.text, centres[[at]], name.side) for name, at in zip(names, kept, strict=True)
+        Theme(name.text, centres[[at]], name.side)
+        for name, at in zip(names, kept, strict=True)
+        if name
     ]
-    if is_verdict.any() and OVERALL not in map(str.casefold, taken):
+    themes = themes[: _MAX_THEMES - 1]
+    if themes and is_verdict.any() and OVERALL not in map(str.casefold, taken):
         themes.append(Theme(OVERALL, centres[is_verdict]))
     return themes
 

@@ -25,6 +25,12 @@ class Finding(NamedTuple):
     def phrase(self) -> str:
         return opinion_phrase(self.term, self.words)
 
+    @property
+    def label(self) -> str:
+        """The phrase for people to read: "seating: plenty of"."""
+        term = "" if self.term.lower() in self.words.lower() else f"{self.term}:"
+        return opinion_phrase(term, self.words)
+
 
 @dataclass(frozen=True)
 class Findings:

@@ -19,7 +19,8 @@ from absa_tf.themes.findings import Embed, Findings
 NAMES_FILE = Path(__file__).with_name("names.csv")
 _ONE_SIDED = 0.8  # A name such as "breaks quickly" needs this share of its side.
 _LISTED_CANDIDATES, _OWN_CANDIDATES = 24, 4
-_COMMON_NAME_USES = 8
+_COMMON_NAME_USES, _RARE_NAME_SUPPORT = 8, 0.1
+_MIN_COSINE = 0.6
 # What counts in a name, beside the cosine with its theme.
 _SUPPORT_WEIGHT, _USES_WEIGHT, _RIVAL_WEIGHT, _SIDED_BONUS = 0.25, 0.012, 0.3, 0.04
 
@@ -33,10 +34,15 @@ class Name(NamedTuple):
 
 def name_themes(
     themes: Sequence[Findings], centres: np.ndarray, embed: Embed, taken: Sequence[str]
-) -> list[Name]:
-    """A different name for each of `themes`, none of them in `taken`. Earlier ones choose first."""
+) -> list[Name | None]:
+    """A different name for each of `themes`, none of them in `taken`. Earlier ones choose first.
+
+    A theme that no name fits gets None: it is too vague to act on.
+    """
     candidates = [_candidates(members) for members in themes]
     texts = list({name.text: 0 for some in candidates for name in some})
+    if not texts:
+        return [None] * len(themes)
     cosines = dict(zip(texts, embed(texts) @ centres.T, strict=True))
     used, names = {name.casefold() for name in taken}, []
     for number, some in enumerate(candidates):
@@ -47,10 +53,11 @@ def name_themes(
             + _USES_WEIGHT * np.log(name.uses)
             + _SIDED_BONUS * (name.side == "negative")
             for name, support in some.items()
-            if name.text.casefold() not in used
+            if name.text.casefold() not in used and cosines[name.text][number] >= _MIN_COSINE
         }
-        names.append(max(scores, key=scores.__getitem__, default=Name(f"theme {number + 1}")))
-        used.add(names[-1].text.casefold())
+        best = max(scores, key=scores.__getitem__, default=None)
+        names.append(best)
+        used |= {best.text.casefold()} if best else set()
     return names
 
 
@@ -73,17 +80,18 @@ def _candidates(members: Findings) -> dict[Name, float]:
         if members.counts[members.has_polarity(side)].sum() >= _ONE_SIDED * total
     }
     related = {name for stem in stems for name in _names_by_stem().get(stem, ())}
-    # A rare name is often too particular, so every one of its words must have been said.
+    # A rare name is often too particular, so every one of its words must be said often.
     listed = [
         name
         for name in related
         if name.side in sides
-        if name.uses >= _COMMON_NAME_USES or all(stems[word] for word in _stems(name.text))
+        if name.uses >= _COMMON_NAME_USES
+        or all(stems[word] >= _RARE_NAME_SUPPORT * total for word in _stems(name.text))
     ]
     listed.sort(key=lambda name: (-support(name) * np.log(1 + name.uses), name))
     del terms[""]
-    own = [Name(term) for term, _ in terms.most_common(_OWN_CANDIDATES)]
-    own = own or [Name(members.items[int(members.counts.argmax())].phrase)]
+    common = terms.most_common(_OWN_CANDIDATES)
+    own = [Name(term) for term, count in common if count >= _RARE_NAME_SUPPORT * total]
     return {name: support(name) for name in [*listed[:_LISTED_CANDIDATES], *own]}
 
 

@@ -13,10 +13,10 @@ def find_reasons(findings: Findings) -> list[str]:
     """For each of `findings`, which share a topic and a side, its group's most typical phrase."""
     centres = Tree(findings.vectors, findings.counts, _SAMPLE).centres(_SIMILARITY)
     groups = nearest(findings.vectors, centres, _FLOOR)
-    names = [one.phrase for one in findings.items]
+    names = [one.label for one in findings.items]
     for group in set(groups.tolist()) - {NO_GROUP}:
         rows = np.flatnonzero(groups == group)
-        name = findings.items[rows[typical(findings.take(rows))[0]]].phrase
+        name = findings.items[rows[typical(findings.take(rows))[0]]].label
         for row in rows:
             names[row] = name
     return names

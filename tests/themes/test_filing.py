@@ -82,7 +82,7 @@ def test_a_given_topic_can_say_no_and_themes_are_found_in_what_is_left():
 def test_opinions_that_mean_the_same_share_a_reason_on_their_own_side():
     reasons = {one.words: filed.reason for one, filed in file_findings(SAID, embed).filed.items()}
     assert reasons["fell apart"] == reasons["snapped"] == "broke quickly"
-    assert (reasons["too dear"], reasons["cheap"]) == ("price too dear", "price cheap")
+    assert (reasons["too dear"], reasons["cheap"]) == ("price: too dear", "price: cheap")
 
 
 @pytest.mark.parametrize("count", [0, 1, 2])
