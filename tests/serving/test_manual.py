@@ -68,6 +68,8 @@ def checkout(tiny_run, tiny_encoder, tmp_path, monkeypatch):
         workbook.active.append(row)
     workbook.save("reviews.xlsx")
     Path("reviews.txt").write_text("\n".join(row["text"] for row in tiny.sample_rows()))
+    Path("survey.csv").write_text("id,Q3\n1,The soup was bad\n2,More pizza for the money\n")
+    Path("topics.yaml").write_text("food: [cold soup]\nstaff: []\n")
     Path("reviews.xml").write_text(XML)
     Path("vectors.txt").write_text("pizza 0.1 0.2\ngreat 0.3 0.4\n")
 
@@ -87,12 +89,13 @@ def shrunk(words, encoder):
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
 @pytest.mark.parametrize("page", PAGES)
-def test_the_examples_of(page, checkout, server, tiny_encoder):
+def test_the_examples_of(page, checkout, server, tiny_encoder, tiny_run):
     text = (ROOT / page).read_text(encoding="utf-8").replace("\\\n", " ")
     stand_ins = {
         "localhost:8500": f"localhost:{server.port}",
         "localhost:8501": f"localhost:{server.rest_port}",
         "--data semeval14-restaurants": "--train labelled.csv",
+        "reviews-small survey.csv": f"{tiny_run('survey')} survey.csv",
         "glove.840B.300d": "vectors.txt",
         "curl ": "curl --fail ",
     }
