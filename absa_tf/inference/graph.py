@@ -59,7 +59,7 @@ class InferenceGraph:
         """The outputs of `analyze`, and each task's soft targets. It is not exported."""
 
     def _add(self, name: str, method: Callable[..., TensorDict], **dtypes: tf.DType) -> None:
-        """A signature has no optional inputs, so one that takes a question is a second one."""
+        """Signatures have no optional inputs, so a model that reads questions gets two."""
         if self._model.settings.questions is not True:
             self.signatures[name] = _signature(lambda *inputs: method(*inputs, None), **dtypes)
             return
@@ -90,6 +90,7 @@ class InferenceGraph:
             return {"row": flat.take(rows, batch), "vector": text_vectors(self._model, features)}
 
         found = self._read(texts, flat.take(first, rows), flat.take(stop, rows), run)
+        # This puts the rows back in order, and leaves zeros for the refused ones.
         vectors = tf.math.unsorted_segment_sum(found["vector"], found["row"], tf.size(text))
         return {"vector": vectors, "status": status}
 
@@ -167,6 +168,7 @@ class InferenceGraph:
 
         columns, rows = self._read(texts, begin, end, run), tf.size(targets.status)
         row = columns.pop("row")
+        # Where each row's result is. A refused row has none, so its index is negative.
         index = tf.math.unsorted_segment_max(tf.range(tf.size(row)), row, rows)
         return (
             {name: filled(values, index) for name, values in columns.items()},
@@ -239,6 +241,7 @@ class InferenceGraph:
 
 
 def _without_word_columns(columns: TensorDict) -> TensorDict:
+    """Drop the columns with a value for each word, such as attention. Only `explain` needs them."""
     return {name: values for name, values in columns.items() if None not in values.shape[1:]}
 
 

@@ -12,12 +12,13 @@ _NO_LANGUAGE = re.compile(f"{LINK}|{HANDLE}")
 _WORD = re.compile(r"[^\W\d_]+")
 _NON_LATIN_WORD = re.compile(r"[^\W\d_\x00-\u024f]{3}")
 _MIN_LATIN_WORDS = 4  # Fewer may be a name, a dish or slang.
-# The model's languages must be this unlikely: a little more if one other language stands out.
+# A text is refused if the chances of the model's languages add up to less than this. The second,
+# looser limit applies when one other language is more likely than not.
 _UNLIKELY, _UNLIKELY_BESIDE_A_FAVOURITE = 1e-5, 1e-3
 
 
 def language_errors(texts: Sequence[str], languages: Sequence[str]) -> list[str | None]:
-    """For each text that is clearly in none of `languages`, an error. Empty, it allows all."""
+    """For each text, an error if it is clearly in none of `languages`. An empty list allows all."""
     found = (foreign_language(text, languages) if languages else None for text in texts)
     return [
         code

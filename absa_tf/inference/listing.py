@@ -18,7 +18,10 @@ class Listing(NamedTuple):
 
 
 def own_spans(found: SpansByKind, kind: str, windows: Windows) -> TensorDict:
-    """In order, with words counted through the batch, and without what two passages both found."""
+    """The spans of `kind` in text order, with word indices that run through the whole batch.
+
+    Passages overlap, so a span that two of them found is kept only once.
+    """
     columns, cores = dict(found[kind]), windows.cores()
     passage = columns.pop("passage")
     core = flat.take(cores, passage)
@@ -26,7 +29,7 @@ def own_spans(found: SpansByKind, kind: str, windows: Windows) -> TensorDict:
     for name in sorted(columns.keys() & {"first", "stop", *found}):
         columns[name] = tf.where(columns[name] < 0, -1, columns[name] + origin)
     first, stop = columns["first"], columns["stop"]
-    # A span counts where its first word is in the core, unless one from before reaches over it.
+    # Keep a span that starts in its passage's core, unless a span of the passage before covers it.
     is_own = tf.equal(flat.take(windows.core, first), core)
     reach = tf.math.unsorted_segment_max(tf.where(is_own, stop, 0), passage + 1, tf.size(cores) + 1)
     kept = flat.where(is_own & (first >= flat.take(reach, passage)))
@@ -67,7 +70,7 @@ def padded(listings: dict[str, Listing]) -> TensorDict:
 
 
 def own_soft_targets(columns: TensorDict, windows: Windows, words: Words) -> TensorDict:
-    """Soft targets as `row`, `spans` and `scores`, without what two passages both gave."""
+    """Soft targets as `row`, `spans` and `scores`, each from the passage whose core holds it."""
     core = flat.take(windows.cores(), columns["passage"])
     origin = flat.take(windows.begin, core)
     starts, ends = words.offsets()
@@ -85,14 +88,15 @@ def own_soft_targets(columns: TensorDict, windows: Windows, words: Words) -> Ten
 
 
 def _with_index(columns: TensorDict, name: str, others: TensorDict, words: Words) -> TensorDict:
-    """The link `name`, which is a word, as an index into its text's list of `others`."""
+    """`columns` with the link `name` changed from a word to an index into its text's `others`."""
     word = columns[name]
-    # A link into a margin may find nothing: the passage before decides what is there.
+    # A link into a margin may find no span, since the neighbouring passage decides what is there.
     reached = flat.count_up_to(others["first"], word)
     is_found = (word >= 0) & (word < flat.take(tf.pad(others["stop"], [[1, 0]]), reached))
     earlier = flat.count_below(others["first"], words.row_words)
     earlier = flat.take(earlier, flat.take(words.row, columns["first"]))
     index = tf.where(is_found, reached - 1 - earlier, -1)
+    # A span has a row for each link. Drop a later row that repeats a link or has lost its own.
     follows = tf.equal(columns["first"], flat.previous(columns["first"], -1))
     repeats = follows & (tf.equal(index, flat.previous(index, -1)) | (index < 0))
     kept = flat.where(~repeats)

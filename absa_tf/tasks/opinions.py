@@ -41,7 +41,7 @@ OPINION = "opinion"
 _PAIR_WEIGHT = 0.4
 _SOFT_TAGS, _SOFT_PAIRS = "opinion_tags", "pairs"
 _MIN_TAUGHT_LINK = 0.02  # Most pairs are far less likely, and are taught as no link.
-_UNKNOWN = -1.0
+_UNKNOWN = -1.0  # The `request` target when nothing says whether it is one; it adds no loss.
 
 
 class _Span(NamedTuple):
@@ -56,6 +56,8 @@ class _End(NamedTuple):
 
 
 class _Link(NamedTuple):
+    """A target pair. `chance` is 1 for a marked link, or else the teacher's probability."""
+
     polarity: Sequence[float]
     first: int = 0
     stop: int = 0
@@ -91,6 +93,7 @@ class Opinions(Task):
             soft = one.soft.get(_SOFT_TAGS)
             rows["tags"].append(tags_of(opinions, one.words, soft) if is_marked else [])
             rows["ends"].append(_ends(tag_ids(opinions, one.words)) if is_marked else [])
+            # This dummy row gives the passage a weight, so only marked ones get a pair loss.
             rows["passages"].append([_Span()] * is_marked)
             rows["aspects"].append([_Span(*mark[:2]) for mark in one.aspects if is_marked])
             rows["opinions"].append(sorted({_Span(*link[:2]) for link in opinions}))
@@ -169,7 +172,7 @@ class Opinions(Task):
         }
 
     def _all_pairs(self, encoded: Encoded, found: SpansByKind) -> tuple[Pairs, tf.Tensor]:
-        """The logits of each opinion paired with each aspect, and the number of opinions."""
+        """The logits of each opinion with each aspect and with none, and the opinions' count."""
         model, words = self.model, encoded.words
         logits = model.opinion_tagger(words)
         opinions = decode_phrases(logits, encoded.features["word_count"], self.settings.pairs)
@@ -229,6 +232,7 @@ def _links(passage: Passage, classes: int) -> list[_Link]:
             for link in marked
             for request in [_UNKNOWN if link.request is None else float(link.request)]
         ]
+    # Where the teacher was unsure of the polarity, the link is taught without one.
     unscored = {link[:2] for link in marked if link.label == UNSCORED}
     links = []
     for spans, scores in zip(soft.spans.tolist(), soft.scores.tolist(), strict=True):

@@ -23,15 +23,15 @@ from absa_tf.text import Features, Featurizer, Spans, flat
 
 _HIDDEN_DIM = 64
 _LEARNED_FLOOR = 0.4  # Training pushes the right name's cosine above this, and the others' below.
-_RIVALS = 2
-_PHRASE_SHARE = 0.2
-_ALONE_SHARE = 0.4
-_EXTRA_WEIGHT = 0.5
+_RIVALS = 2  # Easily confused topics drawn as wrong answers, for each topic in a batch.
+_PHRASE_SHARE = 0.2  # How often an example phrase stands in for a name, as users give examples too.
+_ALONE_SHARE = 0.4  # The share of opinions with a reason that are also read without their passage.
+_EXTRA_WEIGHT = 0.5  # Of the losses on reasons and lone phrases, beside the main loss on topics.
 _NAMES_AT_ONCE = 64
 
 
 class _Item(NamedTuple):
-    """An aspect, an opinion or both: an empty range is an absent one."""
+    """An opinion's words, its aspect's, and the index of the right name. Absent words are 0:0."""
 
     first: int = 0
     stop: int = 0
@@ -160,7 +160,8 @@ class TopicMatching(Task):
             columns["topic"], columns["topic_confidence"] = self._match(vectors)
 
     def _match(self, vectors: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        """Each vector's topic and its chance. "None" competes, with the floor as its cosine."""
+        """Each vector's topic and its chance. No topic, "", wins if all cosines are too low."""
+        # A spare row, dropped below, keeps the layers from getting an empty batch.
         spared = _unit(self.model, tf.pad(vectors, [[0, 1], [0, 0]]))
         cosines = tf.matmul(spared, self._vectors, transpose_b=True)
         cosines = tf.pad(cosines, [[0, 0], [0, 1]], constant_values=self.settings.topic_floor)
@@ -173,7 +174,7 @@ class TopicMatching(Task):
 
 
 def _items(passage: Passage) -> list[tuple[_Item, str, str]]:
-    """Each with its topic and its own words."""
+    """The aspects and opinions that have a topic, each with that topic and its own phrase."""
     return [
         (_Item(0, 0, *mark[:2]), topic, mark.term.lower())
         for mark in passage.aspects
@@ -216,7 +217,10 @@ def _reason_targets(
 def _naming_loss(
     vectors: tf.Tensor, names: tf.Tensor, right_name: tf.Tensor, weight: tf.Tensor
 ) -> tf.Tensor:
-    """The right name must win; and with it taken away, "none" must."""
+    """The right name must win, and "none" must come second.
+
+    The second term teaches the model to answer "none" when a user's topics lack the right one.
+    """
     cosines = tf.matmul(vectors, names, transpose_b=True)
     logits = TOPIC_SHARPNESS * tf.pad(cosines, [[0, 0], [0, 1]], constant_values=_LEARNED_FLOOR)
     is_right = tf.one_hot(right_name, tf.shape(logits)[1])
@@ -233,6 +237,7 @@ def text_vectors(model: Any, features: Features, training: bool = False) -> tf.T
 
 
 def _unit(model: Any, vectors: tf.Tensor) -> tf.Tensor:
+    """Unit vectors to compare, passed through the topic head if the model learned topics."""
     if model.settings.topics is True:
         vectors = model.topic_head(tf.nn.l2_normalize(vectors, 1) * vectors.shape[1] ** 0.5)
     return tf.nn.l2_normalize(vectors, 1)

@@ -13,13 +13,14 @@ _MOST_DIGITS = 7
 
 def decode_entities(texts: tf.Tensor) -> tf.Tensor:
     """`texts` with each entity as its character, and then `FILLER` up to the entity's length."""
+    # A `FILLER` in the user's own text would be mistaken for padding.
     texts = tf.strings.regex_replace(texts, FILLER, " ")
     return flat.replace_matches(texts, ENTITY, _padded_characters)
 
 
 def _padded_characters(entities: tf.Tensor) -> tf.Tensor:
     name = tf.strings.regex_replace(entities, r"^&(?:amp;)*([#\w]+) ?;$", r"\1")
-    # Known names are listed first, so a name's index among the distinct strings is its place.
+    # A lookup without a table: known names come first, so `unique` gives each its `_NAMED` index.
     place = tf.unique(tf.concat([list(_NAMED), name], 0)).idx[len(_NAMED) :]
     named = flat.take(tf.constant([*_NAMED.values(), 0]), tf.minimum(place, len(_NAMED)))
     code = tf.where(place < len(_NAMED), named, _number(name))

@@ -24,16 +24,17 @@ from absa_tf.text.words import Words, split_words, without_markup
 Features: TypeAlias = dict[str, tf.Tensor]
 
 _USUAL_POSITIONS = 512
-"""The most that a BiLSTM reads at once, or an encoder whose tokenizer states no `positions`."""
+"""The most tokens in a passage, for a BiLSTM or when the tokenizer states no `positions`."""
 
 
 @dataclass
 class Featurizer:
-    """A model's lookups: a vocabulary or a piece tokenizer, and a document model's vocabulary."""
+    """Turns texts into ids, with a vocabulary for a BiLSTM or a tokenizer for a transformer."""
 
     vocabulary: Vocabulary | None = None
     tokenizer: PieceTokenizer | None = None
     teacher_vocabulary: Vocabulary | None = None
+    """The vocabulary of ATN's document model. It has nothing to do with distillation."""
     respace: bool = False
     """Whether spacing and the style of quotes are normalized before the text is read."""
     informal: bool = False
@@ -101,6 +102,7 @@ class Featurizer:
             count = self.sizes(found, begin, end)
             if "question_size" in found:
                 closed = _after_questions(closed, found, begin, tf.reduce_max(count))
+            # Turns an index into the batch's flat pieces into a column of `piece_ids`.
             shift = (count - 1 - stop)[:, None]
             features |= {
                 "piece_ids": tf.pad(closed, [[0, 0], [1, 0]], "CONSTANT", self.tokenizer.start_id),
@@ -129,7 +131,7 @@ class Featurizer:
         return fitted_windows(text_starts(words), sizes, limit)
 
     def _as_read(self, texts: tf.Tensor, words: Words) -> tuple[tf.Tensor, Words]:
-        """The texts that are cut into sentences and pieces, and the words' bytes in them."""
+        """The texts as the encoder is shown them, and `words` with byte offsets into those."""
         if self.informal:
             return respaced(spelled(texts, words))
         return respaced(words) if self.respace else (without_markup(texts), words)
@@ -157,7 +159,10 @@ class Featurizer:
 def _after_questions(
     ids: tf.Tensor, found: Features, begin: tf.Tensor, longest: tf.Tensor
 ) -> tf.Tensor:
-    """Each row of `ids` moved right to follow its question. Its last column is the end marker."""
+    """Each row as its question, an end marker and then its answer from `ids`.
+
+    The last column of `ids` is always the end marker, so it serves as separator and as padding.
+    """
     first, size = (flat.take(found[f"question_{part}"], begin) for part in ("first", "size"))
     column, last = tf.range(tf.maximum(longest, 1) - 1), tf.shape(ids)[1] - 1
     moved = column - size[:, None]

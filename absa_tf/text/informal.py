@@ -1,7 +1,7 @@
 """Text as people type it: contractions, links, handles, emoji, entities and line breaks.
 
 A word keeps its place in the user's text, but the encoder may be shown another spelling of it.
-What these spellings mean is learned from data.
+No rule gives a spelling a polarity: the model learns that in training.
 """
 
 import functools
@@ -25,7 +25,8 @@ from absa_tf.text.words import Words, split_words, without_markup
 
 LINE_MARK = "¶"
 _CAMEL_CASE = (r"(\p{Ll})(\p{Lu})", r"\1 \2")
-# RE2 has no back-references and nine groups, so these are the letters that people stretch most.
+# Shortens "goooood" to "good". RE2 has no back-references, so each letter needs its own group, and
+# a rewrite can use only nine. These are the nine letters that people stretch most.
 _STRETCHED = "(?i)" + "|".join(f"({letter}{letter}){letter}+" for letter in "aeioulswy")
 _PLAIN_FORMS = (
     (f"[ {FILLER}]", ""),
@@ -36,7 +37,7 @@ _SPELLINGS = (
     (f"(?m)^(?:{LINK})$", "http"),
     (f"(?m)^(?:{HANDLE})$", "@ user"),
     (_STRETCHED, r"\1\2\3\4\5\6\7\8\9"),
-    # WordPiece needs the parts apart. The text that other tokenizers read is closed up again.
+    # WordPiece needs "don't" as "don ' t". `respaced` joins it again for the other tokenizers.
     ("([A-Za-z])'", r"\1 '"),
     ("'([A-Za-z])", r"' \1"),
 )
@@ -78,7 +79,7 @@ def heading_as_words(headings: tf.Tensor) -> tf.Tensor:
 
 
 def _rewritten(words: tf.Tensor, rules: tuple | list) -> tf.Tensor:
-    """One search of all the words, each on a line, is much faster than a search of each."""
+    """Apply regex `rules` to each word. Joined as lines, they need only one search a rule."""
     lines = tf.strings.reduce_join(words, axis=0, separator="\n")
     for pattern, rewrite in rules:
         lines = tf.strings.regex_replace(lines, pattern, rewrite)

@@ -10,7 +10,7 @@ _SAMPLE = 4_000  # Linkage takes quadratic memory. This many still show a theme 
 
 
 class Tree:
-    """The merges of a seeded sample, in which a vector is drawn as often as it occurs."""
+    """A dendrogram, built once and cut at any similarity. `counts` weights its seeded sample."""
 
     def __init__(self, vectors: np.ndarray, counts: np.ndarray, sample: int = _SAMPLE) -> None:
         rows = np.repeat(np.arange(len(counts)), counts)
@@ -22,7 +22,10 @@ class Tree:
         self._merges = hierarchy.linkage(above, "average") if len(rows) > 1 else None
 
     def centres(self, similarity: float, min_size: float = 1) -> np.ndarray:
-        """Of the groups whose members' mean cosine is at least `similarity`, largest first."""
+        """The unit centres of the groups with at least `min_size` sampled rows, largest first.
+
+        Two groups merge if the mean cosine between their members is at least `similarity`.
+        """
         if self._merges is None:
             return self._sample[: int(min_size <= 1)]
         group = hierarchy.fcluster(self._merges, 1 - similarity, "distance")

@@ -15,7 +15,7 @@ THEME_FLOOR = 0.42
 
 _MIN_THEMES, _MAX_THEMES = 8, 25
 _SIMILARITIES = (0.45, 0.5, 0.55, 0.6, 0.7)  # Each gives finer themes than the last.
-_SPARE_THEMES = 8  # Some have no name that fits.
+_SPARE_THEMES = 8  # Extra clusters to try, since one that no name fits is dropped.
 _MIN_SHARE, _MIN_MENTIONS = 0.004, 3
 _VERDICTS = ("overall", "liked overall", "disliked overall", "would recommend", "will not return")
 _VERDICT_SIMILARITY = 0.6
@@ -30,8 +30,8 @@ class Theme(NamedTuple):
 
 
 def find_themes(findings: Findings, embed: Embed, taken: list[str]) -> list[Theme]:
-    """None has a name in `taken`. A small file may have few, or none."""
-    # Complaints count twice, since they are what people act on, and often the fewer.
+    """The themes of `findings`, with names not in `taken`. A small file may have few, or none."""
+    # Complaints count twice, since people act on them and praise often outnumbers them.
     weights = findings.counts * (1 + findings.has_polarity("negative"))
     # Requests would gather by their "please", so they only join the themes that others form.
     tree = Tree(findings.vectors, weights * [not one.request for one in findings.items])
@@ -42,6 +42,7 @@ def find_themes(findings: Findings, embed: Embed, taken: list[str]) -> list[Them
         members = _members(findings, centres)
         is_large = np.array([one.counts.sum() >= _MIN_MENTIONS for one in members], bool)
         is_verdict = (centres @ verdicts.T).max(1) >= _VERDICT_SIMILARITY
+        # Stop at the coarsest cut with enough themes. A small file is not cut any finer.
         if np.sum(is_large & ~is_verdict) >= _MIN_THEMES or len(tree) < 20 * _MIN_THEMES:
             break
     kept = np.flatnonzero(is_large & ~is_verdict)[: _MAX_THEMES + _SPARE_THEMES]
@@ -53,7 +54,7 @@ def find_themes(findings: Findings, embed: Embed, taken: list[str]) -> list[Them
         for name, at in zip(names, kept, strict=True)
         if name
     ]
-    themes = themes[: _MAX_THEMES - 1]
+    themes = themes[: _MAX_THEMES - 1]  # The last place is kept for `OVERALL`.
     if themes and is_verdict.any() and OVERALL not in map(str.casefold, taken):
         themes.append(Theme(OVERALL, centres[is_verdict]))
     return themes

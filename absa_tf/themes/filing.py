@@ -66,12 +66,13 @@ def file_findings(
 
 
 def _cosines(findings: Findings, theme: Theme) -> np.ndarray:
+    """Each finding's cosine with `theme`, or -1 if the theme's name states another polarity."""
     cosines = (findings.vectors @ theme.centres.T).max(1)
     return np.where(findings.has_polarity(theme.side), cosines, -1) if theme.side else cosines
 
 
 def _matched(cosines: np.ndarray, names: list[str], floor: float) -> list[tuple[str, float | None]]:
-    """Each row's likeliest name and its chance. No name at all competes too, at `floor`."""
+    """Each row's likeliest name and its chance. The name is "" if every cosine is under `floor`."""
     padded = np.pad(cosines, ((0, 0), (0, 1)), constant_values=floor)
     chances, names = softmax(TOPIC_SHARPNESS * padded, axis=1), [*names, ""]
     return [(names[row.argmax()], float(row.max())) for row in chances]

@@ -13,7 +13,7 @@ Embed: TypeAlias = Callable[[Sequence[str]], np.ndarray]
 
 
 class Finding(NamedTuple):
-    """An opinion with its aspect. Either may be empty, and so may `topic`, the one it has now."""
+    """An aspect's `term`, an opinion's `words` and any `topic` so far. Each may be empty."""
 
     term: str
     words: str

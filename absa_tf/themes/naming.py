@@ -21,7 +21,8 @@ _ONE_SIDED = 0.8  # A name such as "breaks quickly" needs this share of its side
 _LISTED_CANDIDATES, _OWN_CANDIDATES = 24, 4
 _COMMON_NAME_USES, _RARE_NAME_SUPPORT = 8, 0.1
 _MIN_COSINE = 0.6
-# What counts in a name, beside the cosine with its theme.
+# A name scores its cosine with the theme. It gains if the theme says its words, if it is commonly
+# used or if it states a complaint, and it loses for being close to another theme.
 _SUPPORT_WEIGHT, _USES_WEIGHT, _RIVAL_WEIGHT, _SIDED_BONUS = 0.25, 0.012, 0.3, 0.04
 
 
@@ -30,6 +31,7 @@ class Name(NamedTuple):
     side: str = ""
     """The polarity that it states, if any."""
     uses: int = 1
+    """How common the name is, from `names.csv`. Common names are preferred."""
 
 
 def name_themes(
@@ -62,7 +64,7 @@ def name_themes(
 
 
 def _candidates(members: Findings) -> dict[Name, float]:
-    """Each with its support: the mean share of the theme's mentions that have a word of it."""
+    """Possible names, each with its support: the share of mentions that its average word is in."""
     total = members.counts.sum()
     stems: Counter[str] = Counter()
     terms: Counter[str] = Counter()

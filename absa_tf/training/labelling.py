@@ -35,10 +35,11 @@ def label_texts(
     min_confidence: float = 0,
     bfloat16: bool = False,
 ) -> list[Example]:
-    """The answers are kept in the cache, so a second student or a killed job asks nothing twice.
+    """An example for each text that `teacher` accepts, labelled with its answers.
 
-    The cache holds offsets and scores, and none of the texts' words. A span whose polarity is less
-    sure than `min_confidence` is taught without a polarity.
+    The answers are cached, so a second student or a restarted job can reuse them. The cache holds
+    offsets and scores, and none of the texts' words. A span whose polarity is less sure than
+    `min_confidence` is taught without a polarity.
     """
     model = cache(lambda: Predictor.load(teacher, topics=topics, bfloat16=bfloat16))
     identity = (digest(Path(teacher)), topics, bfloat16)
@@ -54,7 +55,7 @@ def label_texts(
 
 
 def as_example(answer: Record, min_confidence: float = 0) -> Example:
-    """A prediction's record as labels."""
+    """A prediction's record as labels. An unsure polarity is `CONFLICT`, which is not taught."""
 
     def polarity(found: Record) -> str:
         return found["polarity"] if found["confidence"] >= min_confidence else CONFLICT
@@ -80,7 +81,7 @@ def as_example(answer: Record, min_confidence: float = 0) -> Example:
 
 
 def _parts(rows: list[tuple[str, str]]) -> list[list[tuple[str, str]]]:
-    """The teacher's outputs are padded to the longest text, so a long one has few beside it."""
+    """`rows` in batches. Outputs are padded to the longest text, so long texts shrink a batch."""
     parts: list[list[tuple[str, str]]] = []
     longest = 0
     for row in rows:
@@ -103,7 +104,7 @@ def _ask(load: Callable[[], Predictor], rows: Sequence[tuple[str, str]]) -> Part
     answers: list[Record | None] = []
     arrays = {name: one.numpy() for name, one in outputs.items()}
     for row in output_rows(arrays):
-        # With no text to cut them from, the spans' words are empty.
+        # The empty text keeps the reviews' words out of the cache.
         found = replace(analysis("", row, model.labels), finds_opinions=model.finds_opinions)
         answers.append(found.to_dict() if row["status"].decode() == OK else None)
     scores = io.BytesIO()

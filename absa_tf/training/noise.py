@@ -13,8 +13,10 @@ from absa_tf.data.word_pattern import APOSTROPHES, blank_markup, find_words
 from absa_tf.records import Example
 
 _TYPO_SHARE = 0.12
+# Group 1 is a mark between two words, and group 2 is the full stop that ends the text.
 _PAUSE = re.compile(r"(?<=[^\W\d]{2}) ?([.,!]) +(?=[^\W\d])|(?<=[^\W\d]) ?(\.)$")
 _APOSTROPHE = re.compile(f" ?[{APOSTROPHES}] ?| ")
+# Some are listed twice, to be drawn twice as often.
 _SENTENCE_ENDS = (
     "\n",
     "\n",
@@ -60,7 +62,10 @@ def _noisy(example: Example, draw: random.Random) -> Example:
 
 
 def edited(example: Example, edits: Sequence[Edit]) -> Example:
-    """`example` with `edits`, which are in order and apart. Unchanged if a label would be lost."""
+    """`example` with `edits` applied, which must be sorted and must not overlap.
+
+    If one would cut across a label's edge or erase its word, none is applied.
+    """
     marked: list[Any] = [*example.aspects, *example.opinions]
     spans = [(one.start, one.end) for one in marked if one.start is not None]
     if not edits or any(
@@ -134,7 +139,7 @@ def _punctuation(text: str, draw: random.Random) -> Iterator[Edit]:
 
 
 def _handle_and_link(text: str, draw: random.Random) -> Iterator[Edit]:
-    """Any handle or link will do, since the featurizer spells them all alike."""
+    """Any handle or link will do, since an informal featurizer spells them all alike."""
     if draw.random() < 0.6:
         yield Edit(0, 0, "@shop ")
     if draw.random() < 0.6:

@@ -59,6 +59,7 @@ def _cut(
     texts = tf.constant([example.text for example in examples])
     words = featurizer.split(texts)
     windows = featurizer.windows(texts, words, config.split_sentences, config.links_sentences)
+    # The passages to train on: all if the model extracts, else only the scored aspects' own.
     read = set(_rows(*windows.around(windows.cores(), windows.cores() + 1)) * config.extract)
     label = {name: index for index, name in enumerate(labels)}
 
@@ -125,7 +126,7 @@ def _on_words(soft: SoftTargets, starts: np.ndarray, ends: np.ndarray) -> SoftTa
 def _placed(
     marked: Sequence[Sequence[Any]], examples: Sequence[Example], words: Words, windows: Windows
 ) -> Iterator[tuple[int, Any, tuple]]:
-    """Each example's spans: the row, the span, and its range of words and then its passage's."""
+    """Each span as `(row, span, (first, stop, begin, end))`: its words, then its passage's."""
     listed = [(row, one) for row, some in enumerate(marked) for one in some]
     spans = np.array([(row, one.start, one.end) for row, one in listed], np.int32).reshape(-1, 3)
     first, stop = words.covering(*map(tf.constant, spans.T))
