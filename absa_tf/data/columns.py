@@ -37,6 +37,12 @@ _NAMES = {
     "question": ("question",),
     "request": ("request",),
 }
+# A survey's question about the whole, matched against its words in lower case.
+_ASKS_RATING = re.compile(
+    r"(.* )?how likely (are you|is it that you would) (to )?recommend .*"
+    r"|(.* )?rate (us|your (overall )?experience( with us| today| overall)?)"
+    r"|overall how (satisfied|would you rate) .*"
+)
 _LABEL_ROLES = (
     "polarity",
     "label",
@@ -168,8 +174,15 @@ def candidates(role: str, header: Sequence[str], options: ReadOptions) -> list[s
             return names
     if role == "rating" and not asked:  # Several of these would each rate one part.
         names = [name for name in header if name_words(name).endswith((" rating", " stars"))]
+        names = names or [name for name in header if _asks_rating(name_words(name))]
         return names if len(names) == 1 else []
     return []
+
+
+def _asks_rating(words: str) -> bool:
+    return bool(_ASKS_RATING.fullmatch(words)) and not re.search(
+        r"\b(why|group|comments?)\b", words
+    )
 
 
 def name_words(name: str) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from absa_tf.data.columns import Columns, candidates, describe_roles, find_columns
 from absa_tf.data.formats import annotations
-from absa_tf.data.formats.grid import extra_header_rows, is_total
+from absa_tf.data.formats.grid import extra_header_rows, is_blank, is_total
 from absa_tf.data.formats.parsing import parse
 from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
 from absa_tf.data.ratings import read_rating
@@ -23,6 +23,7 @@ from absa_tf.data.text_columns import (
     TextColumns,
     default_question,
     find_text_columns,
+    holds_sentence,
     usual_text_columns,
 )
 from absa_tf.errors import InputError
@@ -107,6 +108,10 @@ def open_table(
             questions = {one: default_question(headings.get(one, one)) for one in texts.read}
             columns = _columns(header, questions, options)[0]
         entries = chain(first, entries)
+        if format in _WITH_COLUMNS and not (options.text_columns or columns.aspect or listed):
+            judged = {one for one in header if any(not is_blank(e.values.get(one)) for e in first)}
+            judged |= {*texts.read, columns.question or "", columns.topic or ""}
+            entries = _noting_late_prose(entries, judged, notes)
         if {"aspect", "polarity"} <= set(header):
             entries = with_whole_cells(entries)
         rows = _rows(name, entries, header, questions, options, reads_lists, notes)
@@ -125,6 +130,17 @@ def _sample(entries: Iterator[Entry]) -> list[Entry]:
         if len(sample) == _SAMPLE_ROWS or characters > _SAMPLE_CHARACTERS:
             break
     return sample
+
+
+def _noting_late_prose(
+    entries: Iterator[Entry], judged: set[str], notes: Counter[str]
+) -> Iterator[Entry]:
+    """Count the sentences in columns that the first rows gave no way to judge."""
+    for entry in entries:
+        for name, cell in entry.values.items():
+            if name not in judged and holds_sentence(name, cell):
+                notes[f"cells of {name!r} not read as text (see --text-column)"] += 1
+        yield entry
 
 
 def _texts_and_lists(

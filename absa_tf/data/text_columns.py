@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ import regex
 
 from absa_tf.data.columns import candidates, column_key, flag, missing_column, name_words
 from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
+from absa_tf.data.ratings import read_rating
 from absa_tf.data.word_pattern import UNSPACED
 from absa_tf.errors import InputError
 from absa_tf.records import MAX_QUESTION_CHARACTERS
@@ -18,19 +20,29 @@ _TEXT_HEADING = re.compile(
     r"(.* )?(text|reviews?|comments?|feedback|pros|cons|(dis)?like[ds]|(dis)?advantages"
     r"|suggestions?|remarks?|verbatims?|answers?|complaints?|advice to \w+)( \d+)?"
 )
+# These ask for an opinion, with or without a question mark, so even one word is an answer.
+_OPEN_HEADING = re.compile(
+    r"(.* )?(what|anything) (.* )?((dis)?like[ds]?|enjoy(ed)?|improved?|better|changed?|best|worst"
+    r"|wrong|well|think|else)( .*)?"
+    r"|(\d+ )?(why|how (can|could) we|(please )?(tell us|explain))( .*)?"
+    r"|(best|worst) (part|thing)s?( .*)?|reasons? for (\w+ )?(score|rating|leaving|cancel\w+)"
+)
 _TITLE_HEADING = re.compile(r"((review|comment|post) )?(title|headline|header|summary|subject)")
 _OTHERS_WORDS = re.compile(
     r".*\b(repl(y|ies)|(owner|developer|host|agent|management|company) (response|answer)"
     r"|response from|translat\w+|clean(ed)?|(pre)?processed|user agent|bio)\b.*|input .*"
     r"|(product|item|app|job|hotel|book|movie) (title|description|summary)"
+    r"|(agent|internal|admin|moderator) (note|comment)s?|resolution( notes?)?"
 )
 # Beside a review these are the shop's words. In a survey or a ticket they are the customer's.
-_SECOND_CHOICE = re.compile(r"(.* )?(response|answer|description)s?")
+_SECOND_CHOICE = re.compile(r"(.* )?(response|answer|description)s?( text)?")
 _FACT_HEADING = re.compile(
     r"(.* )?(\w*name|author|user|reviewer|e ?mail|address|location|url|link|id|tags?|category"
     r"|type|date|time|job title|product|item|error)"
 )
-_ASKS_FACT = re.compile(r"(.* )?your (\w+ )?(name|e ?mail|address|job title|role)( .*)?")
+_ASKS_FACT = re.compile(
+    r"(?!.*\b(in|about|of) your\b)(.* )?your (\w+ )?(name|e ?mail|address|job title|role)( .*)?"
+)
 _CODE = re.compile(
     r"\W*\d[\d\W]*(days?|stars?)?|true|false|yes|no|y|n|positive|negative|neutral", re.I
 )
@@ -49,7 +61,7 @@ _PROSE_WORDS = 5
 
 
 class TextColumns(NamedTuple):
-    """`read` are in the file's order. `unread` hold prose that is not taken as the reviewers'."""
+    """`read` are in the file's order. `unread` may hold prose too, and are named to the user."""
 
     read: list[str]
     unread: list[str]
@@ -89,15 +101,24 @@ def find_text_columns(
     prose = [name for name in cells if _is_prose(headings[name], cells[name], bool(usual))]
     read = list(usual)
     for name in prose:
-        words = name_words(headings[name])
         is_copy = bool(cells[name]) and any(cells[name] == cells.get(other) for other in read)
-        is_second = usual and _SECOND_CHOICE.fullmatch(words) and not _is_question(headings[name])
-        if not (name in read or is_copy or is_second or _OTHERS_WORDS.fullmatch(words)):
+        if not (name in read or is_copy or _is_by_others(headings[name], bool(usual))):
             read.append(name)
     if not read:
         read = _last_resort(header, cells, options)
-    unread = [name for name in prose if name not in read and cells[name]]
+    others = (name for name in cells if name not in read and cells[name])
+    unread = [
+        name for name in others if name in prose or _may_be_prose(headings[name], cells[name])
+    ]
     return TextColumns(sorted(read, key=header.index), unread)
+
+
+def holds_sentence(heading: str, cell: object) -> bool:
+    """Whether one cell suggests prose, in a column that was empty in the first rows."""
+    if not (isinstance(cell, str) and cell):
+        return False
+    start = cell.strip()[:_CELL_CHARACTERS]
+    return bool(_SENTENCE.search(start) and _worded([start])) and not _is_fact(heading)
 
 
 def usual_text_columns(
@@ -157,20 +178,69 @@ def _is_question(heading: str) -> bool:
     return any(mark in heading for mark in "?？؟")
 
 
+def _is_open(heading: str) -> bool:
+    return bool(_OPEN_HEADING.fullmatch(name_words(heading)))
+
+
+def _is_fact(heading: str) -> bool:
+    words = name_words(heading)
+    if _ASKS_FACT.fullmatch(words):
+        return True
+    return bool(_FACT_HEADING.fullmatch(words)) and not (
+        is_text_heading(heading) or _is_open(heading)
+    )
+
+
+def _is_by_others(heading: str, has_usual_text: bool) -> bool:
+    """Whether the shop or a program wrote the column. "How clean was it?" asks the reviewer."""
+    if _is_question(heading) or _is_open(heading):
+        return False
+    words = name_words(heading)
+    return bool(
+        _OTHERS_WORDS.fullmatch(words) or (has_usual_text and _SECOND_CHOICE.fullmatch(words))
+    )
+
+
+def _worded(cells: Sequence[str]) -> list[str]:
+    """Without numbers, flags, links, times and the points of a scale."""
+    return [
+        cell
+        for cell in cells
+        if not (_STRUCTURED.match(cell) or _SCALE_POINT.fullmatch(cell) or _CODE.fullmatch(cell))
+    ]
+
+
+def _may_be_prose(heading: str, cells: Sequence[str]) -> bool:
+    """A looser test than `_is_prose`, so that no doubtful column is dropped without a word."""
+    worded = [cell for cell in _worded(cells) if read_rating(cell) is None]
+    words = name_words(heading)
+    if not worded or _ASKS_FACT.fullmatch(words):
+        return False
+    if is_text_heading(heading) or _is_open(heading) or _TITLE_HEADING.fullmatch(words):
+        return True
+    sentences = set(filter(_SENTENCE.search, worded))
+    is_varied = len(sentences) > 20 or len(sentences) > 0.3 * len(cells)
+    # A long heading is a survey's prompt, whatever word it ends with.
+    return is_varied and not (_is_fact(heading) and len(words.split()) < 4)
+
+
 def _is_prose(heading: str, cells: Sequence[str], has_usual_text: bool) -> bool:
     words = name_words(heading)
-    is_named = is_text_heading(heading)
+    is_named = is_text_heading(heading) or _is_open(heading)
     is_title = bool(_TITLE_HEADING.fullmatch(words))
-    if _ASKS_FACT.fullmatch(words) or (not is_named and _FACT_HEADING.fullmatch(words)):
+    if _is_fact(heading):
         return False
     if not cells:  # An optional question may get its first answer far down the file.
         return is_named or (is_title and " " in words)
+    answers = Counter(_worded(cells))
+    # Many people write "Nothing", but most typed answers occur once, and most choices do not.
+    if _is_open(heading) and 2 * list(answers.values()).count(1) > len(answers):
+        return True
     free = [cell for cell in cells if not (_STRUCTURED.match(cell) or _SCALE_POINT.fullmatch(cell))]
     sentences = list(filter(_SENTENCE.search, free))
     if not sentences:
         # "Pros: Salary" has none, and "Review: approved" repeats itself.
-        worded = {cell for cell in free if not _CODE.fullmatch(cell)}
-        return is_named and not _is_question(heading) and len(worded) > 0.7 * len(cells)
+        return is_named and not _is_question(heading) and len(answers) > 0.7 * len(cells)
     distinct = len(set(sentences)) / len(sentences)
     if is_named:  # The choices of a closed question repeat, though so does "Nothing to add".
         return distinct > 0.5 or len(set(sentences)) > 20

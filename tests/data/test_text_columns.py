@@ -11,6 +11,7 @@ import pytest
 from absa_tf.data import ReadOptions, open_table, read_documents
 from absa_tf.data.formats import json_files, lines
 from absa_tf.data.ratings import read_rating
+from absa_tf.data.rows import EMPTY_TEXT
 from absa_tf.errors import InputError
 from absa_tf.records import Document
 
@@ -74,6 +75,15 @@ def test_a_named_column_is_read_alone_and_a_missing_one_is_refused():
         ("Nr,kind,words\n1,Feedback,Good tea\n2,Other,Bad jam\n", ["words"]),
         ('id,"What went\nwrong?"\n1,Bad jam\n', ["What went\nwrong?"]),
         (f"text,label,explanation\nGood tea,positive,{LONG}\n", ["text"]),
+        (f"What did you like?,Why?\nPrice,{LONG}\nStaff,Bad jam\n", ["What did you like?", "Why?"]),
+        ("review,Worst part\nGood tea,Noisy room\n", ["review", "Worst part"]),
+        ("review,What else?\nGood tea,FIX THE WIFI\n", ["review", "What else?"]),
+        ("id,Why?\n" + "1,No idea\n" * 9 + "2,Good tea\n3,Bad jam\n", ["Why?"]),
+        ("text,How clean was it?\nGood tea,Dirty floor\n", ["text", "How clean was it?"]),
+        ("text,Tell us about the product\nOk,It broke\n", ["text", "Tell us about the product"]),
+        ("text,What is hard in your role?\nOk,Long days\n", ["text", "What is hard in your role?"]),
+        ("text,What is your email?,Who served you?\nGood tea,a@b.org,Ann Lee\n", ["text"]),
+        (f"text,Agent notes,Resolution,Response text\nOk,{LONG},{LONG}!,{LONG}.\n", ["text"]),
     ],
 )
 def test_the_reviewers_prose_is_found(write, content, read):
@@ -97,6 +107,54 @@ def test_columns_that_are_taken_missing_or_passed_over_are_said(write, caplog):
     ]
 
 
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Review title", ["Superb", "Superb", "Poor"]),
+        ("How was the food?", ["Cold", "Tasty", "Salty"]),
+        ("Extra", ["Cold food", "Noisy room", "Hard bed"]),
+        ("Your thoughts on the product", ["It broke", "It works well", "Too small"]),
+    ],
+)
+def test_a_doubtful_column_is_named(write, heading, cells):
+    rows = "".join(f"{LONG},{cell},Ann lee,4\n" for cell in cells)
+    with open_table(write("a.csv", f"review,{heading},name,How many?\n{rows}")) as table:
+        assert (list(table.questions), table.unread) == (["review"], [heading])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text,more\n" + "Good tea,\n" * 200 + "Good tea,Bad jam\n"),
+        ("a.jsonl", '{"text": "Ok"}\n' * 60 + '{"text": "Ok", "more": "Bad jam"}\n'),
+    ],
+    ids=["csv", "jsonl"],
+)
+def test_prose_that_starts_far_down_is_counted(write, name, content):
+    with open_table(write(name, content)) as table:
+        list(table)
+    assert +table.notes == {"cells of 'more' not read as text (see --text-column)": 1}
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_rating"),
+    [
+        ("How likely are you to recommend us to a friend?", True),
+        ("How would you rate your overall experience?", True),
+        ("How would you rate the food?", False),
+    ],
+)
+def test_a_surveys_overall_question_is_the_rating(write, heading, is_rating):
+    path = write("a.csv", f"{heading},Why?\n1 - Poor,Bad jam\n5 - Great,\n")
+    assert texts_of(path) == ["Bad jam", "" if is_rating else EMPTY_TEXT]
+
+
+def test_app_store_connects_reviews_are_under_attributes(write):
+    review = {"rating": 2, "title": "Too slow", "body": "It hangs"}
+    whole = {"data": [{"type": "customerReviews", "id": "1", "attributes": review}]}
+    assert texts_of(write("a.json", json.dumps(whole))) == ["Too slow", "It hangs"]
+
+
 def test_aspects_cannot_be_shared_by_several_texts(write):
     path = write("a.csv", "pros,cons,aspect\nGood tea,Bad jam,tea\n")
     with pytest.raises(InputError, match="belong to one text"):
@@ -115,6 +173,7 @@ def test_a_heading_is_the_question_unless_it_is_a_usual_name(write):
     assert questions_of(INPUTS / "rating-only.csv") == {"Review Title": None, "Review Text": None}
     qualtrics = f"ResponseId,Day,Q1\nResponse ID,Day,{asked}\nR_1,2024-03-01,Lower prices\n"
     assert questions_of(write("a.csv", qualtrics)) == {"Q1": asked}
+    assert questions_of(write("b.csv", qualtrics.replace("Q1", "fix"))) == {"fix": asked}
 
 
 @pytest.mark.parametrize(
@@ -174,6 +233,8 @@ def test_two_lists_of_reviews_are_ambiguous(write):
 def test_ratings_as_they_are_written():
     typed = ["4", "４", "4,0", "4E+00", "4/5", "4.0 out of 5 stars", "★★★★☆", "n/a", "NaN", ""]
     assert list(map(read_rating, typed)) == [4] * 7 + [None] * 3
+    named = ["4 - Good", "4 (Very good)", "FOUR", "4 - 5", "4 days"]
+    assert list(map(read_rating, named)) == [4] * 3 + [None] * 2
 
 
 @pytest.mark.parametrize(

@@ -90,8 +90,12 @@ def extra_header_rows(header: Sequence[str], first: Sequence[Entry]) -> tuple[in
     if has_ids[0]:
         return 1, headings
     if any(has_ids) or second.get("ResponseId") == "Response ID":
-        # Qualtrics names a column Q1, and puts its question below that.
-        asked = {name: cell for name, cell in second.items() if re.match(r"Q\d", name)}
+        # Qualtrics names a column Q1, and puts its question below that. Authors can rename Q1.
+        asked = {
+            name: cell
+            for name, cell in second.items()
+            if re.match(r"Q(ID)?\d", name) or is_text_heading(cell)
+        }
         return 1 + any(has_ids), headings | asked
     cells = second.values()
     if any(cell in _SURVEY_MONKEY for cell in cells) and header[0] not in second:

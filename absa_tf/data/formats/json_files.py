@@ -135,4 +135,7 @@ def _numbered(source: str, members: list[tuple[int, Any]]) -> Iterator[Entry]:
 def _entry(line: int, item: Any) -> Entry:
     if not isinstance(item, dict):
         return Entry(line, {}, 'not a JSON object; write each row as {"text": "..."}')
+    if {"type", "id"} <= item.keys() and isinstance(item.get("attributes"), dict):
+        # JSON:API, as App Store Connect writes it.
+        item = {key: one for key, one in item.items() if key != "attributes"} | item["attributes"]
     return flattened(Entry(line, plain(item)))
