@@ -185,11 +185,12 @@ class Opinions(Task):
             most = tf.math.unsorted_segment_max(values, pairs.opinion_index, opinions)
             return flat.take(most, pairs.opinion_index)
 
+        options = self.settings.pairs
         chance, is_named = tf.sigmoid(pairs.link), pairs.aspect.stop > 0
         unnamed = best(tf.where(is_named, 0.0, chance))
         is_about_aspects = best(chance) > unnamed
-        is_best = (chance >= best(chance)) & (chance >= self.settings.pairs.min_link)
-        return (is_best | (chance > self.settings.pairs.min_extra_link)) & tf.equal(
+        is_best = (chance >= best(chance)) & (chance >= options.min_link)
+        return (is_best | (chance > max(options.min_link, options.min_extra_link))) & tf.equal(
             is_named, is_about_aspects
         )
 

@@ -1,5 +1,6 @@
 """HTML entities as the characters that they stand for, without moving any offset."""
 
+import html
 from html.entities import name2codepoint
 
 import tensorflow as tf
@@ -8,6 +9,7 @@ from absa_tf.data.word_pattern import ENTITY, FILLER
 from absa_tf.text import flat
 
 _NAMED = name2codepoint | {"apos": ord("'")}
+_WINDOWS_1252 = [ord(html.unescape(f"&#{code};")) for code in range(128, 160)]
 _MOST_DIGITS = 7
 
 
@@ -24,6 +26,9 @@ def _padded_characters(entities: tf.Tensor) -> tf.Tensor:
     place = tf.unique(tf.concat([list(_NAMED), name], 0)).idx[len(_NAMED) :]
     named = flat.take(tf.constant([*_NAMED.values(), 0]), tf.minimum(place, len(_NAMED)))
     code = tf.where(place < len(_NAMED), named, _number(name))
+    # Browsers read these control codes as Windows-1252, and exports rely on that for quotes.
+    is_windows = (code >= 128) & (code < 160)
+    code = tf.where(is_windows, flat.take(tf.constant(_WINDOWS_1252), code % 32), code)
     character = tf.raw_ops.UnicodeEncode(
         input_values=code, input_splits=tf.range(tf.size(code) + 1), output_encoding="UTF-8"
     )

@@ -75,7 +75,9 @@ def spelled(texts: tf.Tensor, words: Words) -> Words:
 
 def heading_as_words(headings: tf.Tensor) -> tf.Tensor:
     """Split into words a heading such as "what_went_well" or "negativeReview"."""
-    return tf.strings.regex_replace(tf.strings.regex_replace(headings, *_CAMEL_CASE), "_", " ")
+    is_one_word = tf.strings.regex_full_match(headings, r"\S*")  # A sentence may say "iPhone".
+    headings = tf.where(is_one_word, tf.strings.regex_replace(headings, *_CAMEL_CASE), headings)
+    return tf.strings.regex_replace(headings, "_", " ")
 
 
 def _rewritten(words: tf.Tensor, rules: tuple | list) -> tf.Tensor:

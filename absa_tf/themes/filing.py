@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from absa_tf.data.topics import TOPIC_SHARPNESS, Topics, topic_centres
+from absa_tf.data.terms import has_words
+from absa_tf.data.topics import MAX_PHRASE_CHARACTERS, TOPIC_SHARPNESS, Topics, topic_centres
 from absa_tf.themes.discovery import THEME_FLOOR, Theme, find_themes
 from absa_tf.themes.findings import Embed, Finding, Findings
 from absa_tf.themes.reasons import find_reasons, typical
@@ -83,8 +84,13 @@ def _with_examples(findings: Findings, names: list[str], topics: list[str]) -> T
     for name in names:
         if len(members := findings.take(np.flatnonzero([one == name for one in topics]))):
             phrases = dict.fromkeys(members.items[row].phrase for row in typical(members))
-            examples[name] = list(phrases)[:_EXAMPLES]
+            examples[name] = [one for one in phrases if _is_example(one)][:_EXAMPLES]
     return examples
+
+
+def _is_example(phrase: str) -> bool:
+    """Whether a topics file may hold it."""
+    return len(phrase) <= MAX_PHRASE_CHARACTERS and has_words(phrase)
 
 
 def _reasons(findings: Findings, topics: list[str]) -> list[str]:

@@ -28,7 +28,8 @@ class Finding(NamedTuple):
     @property
     def label(self) -> str:
         """The phrase for people to read: "seating: plenty of"."""
-        term = "" if self.term.lower() in self.words.lower() else f"{self.term}:"
+        is_said = not self.term or f" {self.term} ".lower() in f" {self.words} ".lower()
+        term = "" if is_said else f"{self.term}:"
         return opinion_phrase(term, self.words)
 
 

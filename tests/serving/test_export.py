@@ -101,6 +101,7 @@ def test_an_export_is_complete_and_fit_for_tf_serving(exported, tiny_predictor, 
     expected |= {"analyze", "records"} if predictor.extracts else set()
     if predictor.reads_questions:
         expected |= {"languages", *(f"{one}_with_question" for one in expected - {"labels"})}
+    expected |= {"embed"} if predictor.embeds else set()
     assert set(signatures) == expected | {"identity"}
     assert unservable_parts(version) == set()
     assert json.loads((version / "assets.extra/labels.json").read_text()) == predictor.labels

@@ -31,7 +31,7 @@ def words_of(text):
         ("Room clean\nStaff rude<br/>Bed hard\r\n", "Room clean ¶ Staff rude ¶ Bed hard"),
         ("+ view\n- noise\n-well-made - sure", "+ view ¶ – noise ¶ – well-made – sure"),
         ("caf&eacute; caf&#233; caf&#xE9; &amp;amp; tea", "café café café & tea"),
-        ("won’t won&#39;t wo n't won ' t", "won't won't won't won't"),
+        ("won’t won&#39;t won&#146;t wo n't won ' t", "won't won't won't won't won't"),
         (
             "Food 😍 service 👎🏽",
             "Food [smiling face with heart shaped eyes] service [thumbs down sign]",
@@ -80,8 +80,8 @@ def test_a_question_comes_first_and_each_word_keeps_its_pieces(family, tiny_enco
     tokenizer = load_pretrained(str(tiny_encoder(family))).tokenizer
     read = Featurizer(tokenizer=tokenizer, respace=True, informal=True).whole_texts
     texts = tf.constant(["The soup wasn't 👍\nbad", "staff", "slow service"])
-    plain, asked = read(texts), read(texts, tf.constant(["what_wasBad", "", "Cons"]))
-    questions = read(tf.constant(["what was Bad", "Cons"]))
+    plain, asked = read(texts), read(texts, tf.constant(["what_wasBad", "", "My iPad?"]))
+    questions = read(tf.constant(["what was Bad", "My iPad?"]))
 
     def ids(features, row):
         return features["piece_ids"][row, : features["piece_count"][row]].numpy().tolist()

@@ -6,6 +6,7 @@ import zlib
 import numpy as np
 import pytest
 
+from absa_tf.data.topics import read_topics
 from absa_tf.themes import OVERALL, Finding, file_findings
 
 MEANINGS = [
@@ -83,6 +84,17 @@ def test_opinions_that_mean_the_same_share_a_reason_on_their_own_side():
     reasons = {one.words: filed.reason for one, filed in file_findings(SAID, embed).filed.items()}
     assert reasons["fell apart"] == reasons["snapped"] == "broke quickly"
     assert (reasons["too dear"], reasons["cheap"]) == ("price: too dear", "price: cheap")
+
+
+def test_a_reason_keeps_an_aspect_that_is_only_letters_of_its_opinion():
+    assert Finding("app", "crappy", "negative").label == "app: crappy"
+    assert Finding("Parking", "Parking", "negative").label == "parking"
+
+
+def test_saved_themes_hold_only_phrases_that_a_topics_file_takes():
+    rambling = {Finding("", "late " * 80, "negative"): 9}
+    themes = file_findings(SAID | rambling, embed).themes
+    assert read_topics(themes) == themes
 
 
 @pytest.mark.parametrize("count", [0, 1, 2])
