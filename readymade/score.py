@@ -33,14 +33,21 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("run", metavar="RUN")
     parser.add_argument("--dev", action="store_true", help="the figures to make choices by")
     parser.add_argument("--bfloat16", action="store_true", help="with --dev: faster")
+    parser.add_argument("--only", nargs="+", choices=["feedback", "benchmarks", "topics"])
     args = parser.parse_args(argv)
     start_tensorflow()
     model = absa_tf.load(args.run, bfloat16=args.bfloat16 and args.dev)
-    figures = _feedback(model, "dev" if args.dev else "test")
-    figures |= _sentiment(model, args.dev) | (_dev_topics(model) if args.dev else _topics(model))
-    print(json.dumps(figures, indent=1))
-    if not args.dev:
-        write_json(RESULTS, (read_json(RESULTS) if RESULTS.exists() else {}) | {args.run: figures})
+    parts = {
+        "feedback": lambda: _feedback(model, "dev" if args.dev else "test"),
+        "benchmarks": lambda: _sentiment(model, args.dev),
+        "topics": lambda: _dev_topics(model) if args.dev else _topics(model),
+    }
+    for part in args.only or parts:
+        figures = parts[part]()
+        print(json.dumps(figures, indent=1), flush=True)
+        if not args.dev:
+            results = read_json(RESULTS) if RESULTS.exists() else {}
+            write_json(RESULTS, results | {args.run: results.get(args.run, {}) | figures})
 
 
 def _feedback(model: Any, part: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from absa_tf.data.corpus import load_examples
 from absa_tf.inference.predictor import Predictor
 from absa_tf.models import AspectModel
 from absa_tf.tasks.passage import Mark
-from absa_tf.tasks.tagging import decode_tags, tags_of
+from absa_tf.tasks.tagging import decode_tags, tag_ids
 from absa_tf.training.batches import Pipeline
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.stepper import total_loss
@@ -26,8 +26,8 @@ def test_tags_become_spans():
 
 
 def test_of_overlapping_aspects_the_tagger_learns_the_longest():
-    tags = tags_of([Mark(1, 4), Mark(2, 3), Mark(3, 5), Mark(5, 6)], 7)
-    assert "".join("OBI"[one.tag] for one in tags) == "OBIIOBO"
+    tags = tag_ids([Mark(1, 4), Mark(2, 3), Mark(3, 5), Mark(5, 6)], 7)
+    assert "".join("OBI"[tag] for tag in tags) == "OBIIOBO"
 
 
 @given(st.text("OBI", min_size=1, max_size=12), st.integers(0, 12))
