@@ -15,6 +15,7 @@ from absa_tf.data.columns import Columns, candidates, describe_roles, find_colum
 from absa_tf.data.formats import annotations
 from absa_tf.data.formats.grid import extra_header_rows, is_blank, is_total
 from absa_tf.data.formats.parsing import parse
+from absa_tf.data.nested import IN_LIST, asked_fields, leaves, nested_fields, spread, spread_header
 from absa_tf.data.options import DEFAULT_OPTIONS, ReadOptions
 from absa_tf.data.ratings import read_rating
 from absa_tf.data.repeats import with_whole_cells
@@ -34,6 +35,7 @@ _WITH_COLUMNS = ("csv", "tsv", "xlsx", "jsonl", "json", "parquet")
 _ASKING_ROLES = ("text", "aspect", "start", "end", "question", "rating")
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 1_000_000
+_MOST_NOTES = 50
 _RATING_ONLY = "rows with a rating and no text"
 
 logger = logging.getLogger(__name__)
@@ -104,12 +106,30 @@ def open_table(
             reads_lists = format in _WITH_COLUMNS and options.aspect_column != ""
             if one_text and (usual := candidates("text", header, options)):
                 options = options.with_text("text" if "text" in header else usual[0])
-            texts, listed = _texts_and_lists(headings, first, options, reads_lists)
+            asked = asked_fields(header, first, options, len(first) == _SAMPLE_ROWS)
+            fields = (nested_fields(first) if format in _WITH_COLUMNS else {}) | asked
+            joined = {one: key for one, key in asked.items() if IN_LIST in one}
+            holders = set(fields.values())
+            seen = [spread(entry, holders, joined) for entry in first]
+            seen_headings = {
+                one: headings.get(one, one) for one in spread_header(header, first, fields)
+            }
+            texts, listed = _texts_and_lists(seen_headings, seen, options, reads_lists)
+            # An object that holds nothing to read stays one cell, as it was typed.
+            opened = {fields[one] for one in (*texts.read, *asked) if one in fields}
+            fields = {one: key for one, key in fields.items() if key in opened}
+            header = spread_header(header, first, fields)
+            headings |= {one: one.rpartition(".")[2].removesuffix(IN_LIST) for one in fields}
             questions = {one: default_question(headings.get(one, one)) for one in texts.read}
             columns = _columns(header, questions, options)[0]
         entries = chain(first, entries)
+        if opened:
+            entries = (spread(entry, opened, joined) for entry in entries)
         if format in _WITH_COLUMNS and not (options.text_columns or columns.aspect or listed):
-            judged = {one for one in header if any(not is_blank(e.values.get(one)) for e in first)}
+            judged = {
+                one for one in seen_headings if any(not is_blank(e.values.get(one)) for e in seen)
+            }
+            judged |= {f"{one}{IN_LIST}" for one in (columns.label, columns.topic) if one}
             judged |= {*texts.read, columns.question or "", columns.topic or ""}
             entries = _noting_late_prose(entries, judged, notes)
         if {"aspect", "polarity"} <= set(header):
@@ -135,10 +155,13 @@ def _sample(entries: Iterator[Entry]) -> list[Entry]:
 def _noting_late_prose(
     entries: Iterator[Entry], judged: set[str], notes: Counter[str]
 ) -> Iterator[Entry]:
-    """Count the sentences in columns that the first rows gave no way to judge."""
+    """Count the sentences in lists, and in columns that the first rows gave no way to judge."""
     for entry in entries:
-        for name, cell in entry.values.items():
-            if name not in judged and holds_sentence(name, cell):
+        for key, value in entry.values.items():
+            cells = leaves(key, value)
+            names = (one for one, cell in cells if one not in judged and holds_sentence(one, cell))
+            # Objects keyed by ids would bring new names without end.
+            for name in dict.fromkeys(one if len(notes) < _MOST_NOTES else key for one in names):
                 notes[f"cells of {name!r} not read as text (see --text-column)"] += 1
         yield entry
 

@@ -34,6 +34,13 @@ _OTHERS_WORDS = re.compile(
     r"|(product|item|app|job|hotel|book|movie) (title|description|summary)"
     r"|(agent|internal|admin|moderator) (note|comment)s?|resolution( notes?)?"
 )
+# In a nested field's name, these hold what describes a person or a thing, or repeats another post.
+_OTHERS_OBJECT = re.compile(
+    r"(^|\.)(user|author|reviewer|profile|product|item|app|business|place|owner|developer|agent"
+    r"|parent|meta(data)?|(retweeted|quoted)\w*)\.(?!review)\w",
+    re.I,
+)
+_OTHERS_FIELD = re.compile(r"(user|author|reviewer|profile)\.(description|about|summary)$", re.I)
 # Beside a review these are the shop's words. In a survey or a ticket they are the customer's.
 _SECOND_CHOICE = re.compile(r"(.* )?(response|answer|description)s?( text)?")
 _FACT_HEADING = re.compile(
@@ -195,9 +202,13 @@ def _is_by_others(heading: str, has_usual_text: bool) -> bool:
     """Whether the shop or a program wrote the column. "How clean was it?" asks the reviewer."""
     if _is_question(heading) or _is_open(heading):
         return False
+    if has_usual_text and _OTHERS_OBJECT.search(heading):
+        return True
     words = name_words(heading)
     return bool(
-        _OTHERS_WORDS.fullmatch(words) or (has_usual_text and _SECOND_CHOICE.fullmatch(words))
+        _OTHERS_WORDS.fullmatch(words)
+        or (has_usual_text and _SECOND_CHOICE.fullmatch(words))
+        or _OTHERS_FIELD.search(heading)
     )
 
 

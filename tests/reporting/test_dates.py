@@ -82,3 +82,46 @@ def test_other_numbers_and_other_events_are_not_the_reviews_date():
         "created_at": ["2024-03-01"],
     }
     assert date_columns(columns, None) == ["created_at", "flown"]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2024/03/10 1:02:03 午後 GMT+9",
+        "2024/03/10 1:02:03 下午 GMT+8",
+        "2024/3/10 下午1:02:03",
+        "2024/03/10 1:02:03 nachm. GMT+1",
+        "2024/03/10 1:02:03 da tarde GMT-3",
+        "2024/03/10 1:02:03 p.\xa0m. GMT-5",
+        "2024/03/10 1:02:03 م غرينتش+3",
+        "2024. 3. 10 오후 1:02:03",
+        "2024. 3. 10. 오후 1:02:03",
+        "2024년 3월 10일 오후 1시 2분",
+        "2024年3月10日(日) 13時02分",
+        "10.3.2024 klo 13.02.03",
+        "13:02:03 10.03.2024",
+        "10 de março de 2024 às 13h02",
+        "10. März 2024 um 1:02:03 nachm. GMT+1",
+        "2024-03-10 23:02:03 America/New_York",
+        "2024-03-10T23:02:03-04:00[America/New_York]",
+        "March 10, 2024 1:02 PM America/Argentina/Buenos_Aires",
+        "Sun Mar 10 13:02:03 America/New_York 2024",
+    ],
+)
+def test_a_time_in_any_language_leaves_the_day_as_written(cell):
+    assert read_days("date", [cell]) == [date(2024, 3, 10)]
+    assert date_columns({"sent": [cell]}, None) == ["sent"]
+
+
+def test_words_around_a_date_do_not_settle_its_order():
+    cells = ["dom., 10/03/2024 às 13:02"]
+    with pytest.raises(InputError, match="day or the month first"):
+        read_days("date", cells)
+    assert read_days("date", cells, "%d/%m/%Y") == [date(2024, 3, 10)]
+
+
+@pytest.mark.parametrize("name", ["Completion time", "Hora de conclusão", "タイムスタンプ"])
+def test_a_forms_own_time_comes_before_the_dates_that_it_asks_for(name):
+    columns = {one: ["2019-05-01"] for one in ("Hire date", "Date of last promotion")}
+    columns |= {one: ["3/25/24 13:02:03"] for one in ("Start time", name)}
+    assert date_columns(columns, None) == [name, "Start time", "Date of last promotion"]

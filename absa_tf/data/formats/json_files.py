@@ -9,6 +9,7 @@ from absa_tf.data.columns import candidates
 from absa_tf.data.formats.label_studio import flattened
 from absa_tf.data.formats.lines import MAX_LINE_CHARACTERS, too_long
 from absa_tf.data.formats.typed import plain
+from absa_tf.data.nested import asked_fields
 from absa_tf.data.options import ReadOptions
 from absa_tf.data.rows import Entry
 from absa_tf.data.text_columns import is_text_heading
@@ -106,8 +107,9 @@ def _lists_of_objects(holder: dict[str, Any]) -> Iterator[tuple[tuple[str, ...],
 
 
 def _has_text(item: Any, options: ReadOptions) -> bool:
-    values = _entry(0, item).values
-    names = [name for name, value in values.items() if isinstance(value, str)]
+    entry = _entry(0, item)
+    names = [name for name, value in entry.values.items() if isinstance(value, str)]
+    names += asked_fields(list(entry.values), [entry], options, has_more=False)
     return bool(candidates("text", names, options)) or any(map(is_text_heading, names))
 
 

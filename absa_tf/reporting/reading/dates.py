@@ -18,17 +18,39 @@ _USUAL_NAME = re.compile(
     r"|(created?|posted|published|submitted|submit|recorded)( ?(at|on|date|time|utc))*)"
     r"|date (of )?review(ed)?"
 )
+# When a form was sent, as Microsoft's and Google's forms head it in their main languages.
+_SENT_NAME = re.compile(
+    r"(completion|completed|submission|response|finish(ed)?)( (at|on|date|time|utc))+"
+    r"|(date|time) (completed|submitted|created|posted)"
+    r"|hora de (finalización|conclusão)|heure de fin|fertigstellungszeit|ora di completamento"
+    r"|tijd van voltooien|完了時刻|完成时间|完成時間|완료 시간"
+    r"|marca temporal|carimbo de data hora|horodateur|zeitstempel|informazioni cronologiche"
+    r"|tijdstempel|отметка времени|タイムスタンプ|时间戳记|時間戳記|타임스탬프"
+)
+_FILLING_NAME = re.compile(r"(start(ed)?|end(ed)?|last modified) (time|at)")
 _DATE_NAME = re.compile(r".*(date|timestamp|datum|fecha|\b(day|at|on|ts|epoch|utc|created)\b).*")
 _OTHER_EVENT = re.compile(
     r".*\b(birth\w*|dob|born|repl\w+|expir\w+|join\w*|regist\w+|since|releas\w+|(scrap|crawl)ed"
-    r"|version|build|id|sku|phone)\b.*"
+    r"|hired?|hiring|version|build|id|sku|phone)\b.*"
 )
 _CLOCK = re.compile(
     r"(T|,? at |[ ,]+)\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp]\.? ?[Mm]\.?)?"
     r"( ?[A-Z]{1,5}\b)?( ?[+-]\d\d?(:?\d\d)?\b)?( \(.*\))?"
 )
+_ZONE = re.compile(r"[ \[(]*\b[A-Z][a-z]+(/[A-Z][A-Za-z_-]+)+[\])]?")  # "America/New_York"
+_ANY_CLOCK = re.compile(r"(?<!\d)\d\d?([:.h]\d\d|[時时点시])|\b(GMT|UTC)\b")
+# A year of four digits is sought first, since "13.02.03" may be the time.
+_DAYS_IN_DIGITS = [
+    re.compile(rf"(?<![\d:./-]){day}(?![\d:]|[-/.]\d)")
+    for day in (
+        r"(19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?( ?[日일]|\.)?",
+        r"\d\d?[-/.] ?\d\d?[-/.] ?\d{4}\.?",
+        r"\d\d?[-/.]\d\d?[-/.]\d\d",
+    )
+]
+_UP_TO_YEAR = re.compile(r"(.*[^\W\d_]{3}.*\b(?:19|20)\d\d)\b\D*")
 _LEAD_IN = re.compile(r"^\D* on ")  # "Reviewed in Canada on March 3, 2024"
-_YEAR_LAST = re.compile(r"(\d\d?)([-/. ]+)(\d\d?)([-/., ]+)(\d{4}|\d\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/. ]+)(\d\d?)([-/., ]+)(\d{4}|\d\d)\.?")
 _YEAR_FIRST = re.compile(r"(19|20)\d\d\D{1,3}\d\d?(\D{1,3}\d\d?)?\D?")
 _NAMED_MONTH = re.compile(r"(?=.*[^\W\d_]{3})(.*\b(19|20)\d\d\b.*|\d\d?[- ]\w+[- ]\d\d)")
 _UNIX_TIME = re.compile(r"(\d{9,10}|\d{12,13})(\.\d+)?")
@@ -41,14 +63,16 @@ _TRIED_CELLS = 20
 def date_columns(columns: Mapping[str, Sequence[str]], date_format: str | None) -> list[str]:
     """The columns whose cells are dates, or are named so, from the likeliest to be the review's."""
 
-    def rank(name: str) -> tuple[bool, ...] | None:
+    def rank(name: str) -> tuple[int, ...] | None:
         words = name_words(name)
         filled = list(filter(None, columns[name]))
         if not filled or _OTHER_EVENT.fullmatch(words):
             return None
         tried = list(map(_without_clock, filled[:: len(filled) // _TRIED_CELLS + 1]))
         is_usual = bool(_USUAL_NAME.fullmatch(words))
-        is_named = is_usual or bool(_DATE_NAME.fullmatch(words))
+        names = (_USUAL_NAME, _SENT_NAME, _FILLING_NAME)
+        place = next((at for at, one in enumerate(names) if one.fullmatch(words)), len(names))
+        is_named = place < len(names) or bool(_DATE_NAME.fullmatch(words))
         plain = [_plain_day(cell, is_named) for cell in tried]
         # With no name to vouch for them, "2024-01" and "1.2.10" may be codes or versions.
         read = [
@@ -61,7 +85,7 @@ def date_columns(columns: Mapping[str, Sequence[str]], date_format: str | None) 
         if not (is_read or (is_usual and words != "time")):
             return None
         is_sparse = 2 * len(filled) < len(columns[name])
-        return not is_read, is_sparse, not is_usual, not all(plain)
+        return not is_read, is_sparse, place, not all(plain)
 
     ranks = {name: found for name in columns if (found := rank(name))}
     return sorted(ranks, key=ranks.__getitem__)
@@ -108,8 +132,22 @@ def _order(column: str, cells: Sequence[str]) -> str:
 
 
 def _without_clock(cell: str) -> str:
-    typed = unicodedata.normalize("NFKC", cell[: _LONGEST_DATE + 1])
-    return _LEAD_IN.sub("", _CLOCK.sub("", typed)).strip() if len(cell) <= _LONGEST_DATE else ""
+    """The date alone. Each language has its own words around a time, so none is looked for."""
+    if len(cell) > _LONGEST_DATE:
+        return ""
+    typed = _LEAD_IN.sub("", re.sub("[\u200e\u200f]", "", unicodedata.normalize("NFKC", cell)))
+    if day := _day_in_digits(typed):
+        rest = f"{typed[: day.start()]} {typed[day.end() :]}"
+        if _ANY_CLOCK.search(rest) or re.fullmatch(r"\W*([^\W\d_]+[\s.,)]*)?", rest):
+            return day[0]
+    clock = _ANY_CLOCK.search(typed)
+    if clock and (dated := _UP_TO_YEAR.fullmatch(typed[: clock.start()])):
+        return dated[1].strip()
+    return _CLOCK.sub("", _ZONE.sub("", typed)).strip()
+
+
+def _day_in_digits(cell: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.search(cell) for pattern in _DAYS_IN_DIGITS)), None)
 
 
 def _formatted_day(cell: str, date_format: str) -> date | None:
@@ -137,9 +175,12 @@ def _plain_day(cell: str, reads_numbers: bool = True) -> date | None:
 @functools.lru_cache(maxsize=20_000)
 def _spelled_day(cell: str, order: str) -> date | None:
     if _YEAR_FIRST.fullmatch(cell):
-        order = "YMD"
-    elif parts := _YEAR_LAST.fullmatch(cell):
+        year, month, day, *_ = *map(int, re.findall(r"\d+", cell)), 1
+        return _plain_day(f"{year}-{month:02}-{day:02}")
+    if parts := _YEAR_LAST.fullmatch(cell):
         order = "DMY" if int(parts[1]) > 12 else "MDY" if int(parts[3]) > 12 else order
+    elif _day_in_digits(cell) or re.search(r"\d:\d|\+\d", cell):
+        return None  # The library would take what is left of a time for the day.
     elif not (_NAMED_MONTH.fullmatch(cell) and len(cell.split()) <= 6):
         return None  # The library would try 200 languages on it.
     found = _parser(order).get_date_data(cell).date_obj
