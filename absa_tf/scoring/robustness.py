@@ -95,7 +95,8 @@ def _negations(right: list[tuple[str, AspectPrediction]]) -> list[Probe]:
 
 
 def _try(model: Analyzer, probes: list[Probe]) -> dict[str, Any]:
-    predictions = model.predict([one.text for one in probes], [[one.span] for one in probes])
+    texts, spans = [one.text for one in probes], [[one.span] for one in probes]
+    predictions = model.predict(texts, spans, check_language=False)
     failures = sum(
         [aspect.polarity for aspect in prediction.aspects] != [probe.expected]
         for probe, prediction in zip(probes, predictions, strict=True)

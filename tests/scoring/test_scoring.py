@@ -15,11 +15,12 @@ class RuleModel:
     """Finds "food" and "wine", and judges by `rule(text, start)`."""
 
     labels, extracts, tasks = LABELS, True, [object.__new__(Polarity), object.__new__(Extraction)]
+    reads_questions = False
 
     def __init__(self, rule):
         self.rule = rule
 
-    def predict(self, texts, aspects=None, *, explain=False, opinions=True):
+    def predict(self, texts, aspects=None, **options):
         aspects = aspects or [
             [s for t in ("food", "wine") if (s := find_term(x, t))] for x in texts
         ]
