@@ -21,7 +21,7 @@ def start(monkeypatch, tmp_path, caplog):
     def start(gpus=(), for_training=True, **environment):
         def list_physical_devices(kind):
             if int(os.environ["TF_CPP_MIN_LOG_LEVEL"]) <= 1:
-                os.write(2, REASON.encode())
+                os.write(2, f"W0000 00:00:1.5 42 gpu_device.cc:2342] {REASON}\n".encode())
             return gpus
 
         config = SimpleNamespace(list_physical_devices=list_physical_devices)
