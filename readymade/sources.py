@@ -20,6 +20,8 @@ PUBLIC = ("dmaste", "mams", "tsa-md")
 DEV_DOMAINS = ("cafe", "insurance", "camera", "es-services", "de-services")
 """Never trained on, so that choices are made on unseen domains and topic names."""
 _IS_OTHER_LANGUAGE = {"english": False, "other-languages": True}
+_HARD_CASES = ("brands-and-thanks", "soft-requests", "quiet-*", "typed-*")
+"""Written for the kinds of mistake that a model made on dev."""
 _LISTS = 4_000
 _MOST_WORDS = 90  # Short reviews hold more opinions for what they cost.
 _UNLABELLED = {
@@ -34,6 +36,7 @@ _UNLABELLED = {
 def source(name: str, part: str = "train") -> list[Example]:
     """A public set, this project's `english` or `other-languages` rows, or `lists` made of those.
 
+    `with-reasons`, `without-reasons` and `hard-cases` are parts of `english`.
     `feedback` has only a dev part: texts from sources that nothing is trained on.
     """
     if name in PUBLIC:
@@ -44,7 +47,19 @@ def source(name: str, part: str = "train") -> list[Example]:
         return with_headings(composed_lists(_own_rows("english", part), _LISTS))
     if name in ("cebab", "roast-phones"):
         return public.cebab() if name == "cebab" else public.roast_phones()
+    if name in ("with-reasons", "without-reasons"):
+        wanted = name == "with-reasons"
+        return [one for one in source("english", part) if _has_reasons(one) == wanted]
+    if name == "hard-cases":
+        files = [path for stem in _HARD_CASES for path in DATA.glob(f"written/{stem}.jsonl")]
+        return with_headings([one for path in sorted(files) for one in read_labels(path)])
     return with_headings(_own_rows(name, part))
+
+
+def _has_reasons(example: Example) -> bool:
+    """These rows follow the whole guide, and are the longer and messier ones."""
+    is_labelled = bool(example.opinions or example.question)
+    return is_labelled and all(one.reason for one in example.opinions)
 
 
 @functools.cache

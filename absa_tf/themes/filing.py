@@ -13,7 +13,7 @@ from absa_tf.themes.discovery import THEME_FLOOR, Theme, find_themes
 from absa_tf.themes.findings import Embed, Finding, Findings
 from absa_tf.themes.reasons import find_reasons, typical
 
-_TOPIC_FLOOR = 0.4
+_TOPIC_FLOOR = 0.32
 _EXAMPLES = 8
 
 

@@ -38,7 +38,7 @@ def test_rare_classes_and_crowded_batches_weigh_more(tiny_config):
 
     def loss(passage, **settings):
         texts, (targets,) = _shard([passage], [task.targets([passage], None)], slice(None))
-        encoded = model.encode(start.featurizer.whole_texts(tf.constant(texts)))
+        encoded = model.encode(start.featurizer.whole_texts(tf.constant(texts[:, 0])))
         targets = tf.nest.map_structure(tf.constant, targets)
         return float(task.loss(encoded, targets, config.train.model_copy(update=settings)))
 
