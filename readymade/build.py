@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         run = args.runs / f"{args.name}-{number + 1}"
         if not run.exists():
             training.train(config, run, corpus=_corpus(stage, seed=number))
-    if run:
+    if run and recipe["stages"]:
         ship(run, run_folder.READY_MADE_FOLDER / args.name, recipe["shipped"])
 
 

@@ -33,7 +33,7 @@ class Composer:
         self._draw = random.Random(seed)
         self._terms: list[tuple[str, str | None]] = []
         self._statements: list[Part] = []
-        self._non_answers = [one.text for one in examples if _is_non_answer(one)]
+        self._non_answers = [one.text for one in examples if is_non_answer(one)]
         questions: dict[str, Counter[str]] = defaultdict(Counter)
         emoji: dict[str, Counter[str]] = defaultdict(Counter)
         for example in examples:
@@ -122,7 +122,7 @@ def composed_lists(examples: Sequence[Example], count: int) -> list[Example]:
     return [composer.compose() for _ in range(count)]
 
 
-def _is_non_answer(example: Example) -> bool:
+def is_non_answer(example: Example) -> bool:
     return bool(example.question) and not example.opinions and len(example.text) < 30
 
 

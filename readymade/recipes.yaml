@@ -61,6 +61,16 @@ reviews-small:
         roast-phones: 0.15
       dev: {feedback: 1, mams: 0.3}
       settings: {train.encoder_learning_rate: 8.0e-4, train.learning_rate: 7.0e-4}
+    - train:
+        with-reasons: 0.22
+        hard-cases: 0.5
+        non-answers: 1.5
+        lists: 0.3
+        mams: 0.7
+        dmaste: 0.12
+        cebab: 0.03
+      dev: {feedback: 1, mams: 0.3}
+      settings: {train.encoder_learning_rate: 4.5e-4, train.learning_rate: 4.0e-4}
   shipped: {}
 
 reviews-base:
@@ -75,3 +85,7 @@ reviews-base:
       dev: {feedback: 0.4, mams: 0.1}
       settings: {train.encoder_learning_rate: 7.0e-4}
   shipped: {train.encoder_learning_rate: 2.0e-4}
+
+reviews-multilingual:
+  continues: 293092f
+  stages: []

@@ -3,6 +3,7 @@
 import functools
 import random
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from absa_tf.data import data_files, read_examples
@@ -12,7 +13,7 @@ from readymade import public
 from readymade.documents import documents
 from readymade.headings import with_headings
 from readymade.labels import DATA, read_labels
-from readymade.lists import composed_lists
+from readymade.lists import composed_lists, is_non_answer
 from readymade.measure import feedback
 
 LABELS = ["negative", "neutral", "positive"]
@@ -36,7 +37,7 @@ _UNLABELLED = {
 def source(name: str, part: str = "train") -> list[Example]:
     """A public set, this project's `english` or `other-languages` rows, or `lists` made of those.
 
-    `with-reasons`, `without-reasons` and `hard-cases` are parts of `english`.
+    `with-reasons`, `without-reasons`, `hard-cases` and `non-answers` are parts of `english`.
     `feedback` has only a dev part: texts from sources that nothing is trained on.
     """
     if name in PUBLIC:
@@ -50,6 +51,8 @@ def source(name: str, part: str = "train") -> list[Example]:
     if name in ("with-reasons", "without-reasons"):
         wanted = name == "with-reasons"
         return [one for one in source("english", part) if _has_reasons(one) == wanted]
+    if name == "non-answers":  # Most exports do not say what was asked.
+        return [replace(one, question="") for one in source("english", part) if is_non_answer(one)]
     if name == "hard-cases":
         files = [path for stem in _HARD_CASES for path in DATA.glob(f"written/{stem}.jsonl")]
         return with_headings([one for path in sorted(files) for one in read_labels(path)])
