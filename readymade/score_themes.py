@@ -25,7 +25,7 @@ from readymade.measure import feedback
 
 FABSA, LOUNGES = "feedback/measure/fabsa.csv.gz", "feedback/measure/lounges.csv.gz"
 _SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
-_PARTS = ("comfort", "cleanliness", "bar_beverages", "catering", "washrooms")
+_PARTS: tuple[str, ...] = ("comfort", "cleanliness", "bar_beverages", "catering", "washrooms")
 _PARTS += ("wifi_connectivity", "staff_service")
 # Each part is a stride through the file, and the two never meet.
 _ROWS = {"dev": slice(0, None, 6), "test": slice(1, None, 3)}

@@ -54,7 +54,7 @@ def asked_fields(
         if one not in header and (IN_LIST in one or column_key(one) not in keys)
     ]
     fields = nested_fields(first, in_lists=True) if asked else {}
-    found = {}
+    found: dict[str, Any] = {}
     for one in asked:
         names = [one] if one in fields else [n for n in fields if column_key(n) == column_key(one)]
         found |= {name: fields[name] for name in names}

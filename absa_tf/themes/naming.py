@@ -1,7 +1,7 @@
 """Naming each theme as a person would: "breaks quickly", "hold times".
 
-The candidates are the theme's own commonest aspects, and the names in `names.csv` that share a
-word with what it says. So a name is never about something that nobody mentioned.
+The candidates are the theme's own commonest aspects, and the names in `names.csv` whose every
+word it uses. So a name is never about something that nobody mentioned.
 """
 
 import csv
@@ -82,11 +82,11 @@ def _candidates(members: Findings) -> dict[Name, float]:
         if members.counts[members.has_polarity(side)].sum() >= _ONE_SIDED * total
     }
     related = {name for stem in stems for name in _names_by_stem().get(stem, ())}
-    # A rare name is often too particular, so every one of its words must be said often.
+    # Every word of a name must have been said, and often if the name is rare and so too particular.
     listed = [
         name
         for name in related
-        if name.side in sides
+        if name.side in sides and all(stems[word] for word in _stems(name.text))
         if name.uses >= _COMMON_NAME_USES
         or all(stems[word] >= _RARE_NAME_SUPPORT * total for word in _stems(name.text))
     ]

@@ -17,7 +17,7 @@ MEANINGS = [
     "smell stinks",
 ]
 SAID = {
-    Finding("", "broke quickly", "negative"): 30,
+    Finding("", "breaks quickly", "negative"): 30,
     Finding("", "fell apart", "negative"): 12,
     Finding("", "snapped", "negative"): 5,
     Finding("", "never broke", "positive"): 1,
@@ -46,8 +46,8 @@ def topics_of(filing):
 
 def test_themes_are_found_by_meaning_and_named_plainly():
     topics = topics_of(file_findings(SAID, embed))
-    assert topics["broke quickly"] == topics["fell apart"] == topics["snapped"]
-    assert topics["snapped"] in ("breaks quickly", "broke quickly")
+    assert topics["breaks quickly"] == topics["fell apart"] == topics["snapped"]
+    assert topics["snapped"] == "breaks quickly"
     assert topics["too dear"] == topics["cheap"] == "price"
     assert topics["love"] == topics["terrible"] == OVERALL
     assert "delivery" in topics["late"]
@@ -82,7 +82,7 @@ def test_a_given_topic_can_say_no_and_themes_are_found_in_what_is_left():
 
 def test_opinions_that_mean_the_same_share_a_reason_on_their_own_side():
     reasons = {one.words: filed.reason for one, filed in file_findings(SAID, embed).filed.items()}
-    assert reasons["fell apart"] == reasons["snapped"] == "broke quickly"
+    assert reasons["fell apart"] == reasons["snapped"] == "breaks quickly"
     assert (reasons["too dear"], reasons["cheap"]) == ("price: too dear", "price: cheap")
 
 
