@@ -174,8 +174,6 @@ class ModelConfig(Section):
             raise ValueError("a BiLSTM must be told its aspect; to extract, use an encoder preset")
         if self.opinions is True and not self.extract:
             raise ValueError("opinions need extract to be true, on an encoder preset")
-        if self.requests is True and self.opinions is False:
-            raise ValueError("a request is a kind of opinion; set model.requests to false")
         if self.encoder == "bilstm" and (self.questions is True or self.informal):
             raise ValueError("questions and informal text need an encoder preset")
         if self.adapter_rank and self.transformer.train_embeddings:
