@@ -168,7 +168,7 @@ def _checked(config: Config, key: str, values: list[Any]) -> list[Any]:
     checked = []
     for value in values:
         # Switch off the settings that constrain others, so that each value is checked alone.
-        off = ("extract", "opinions", "topics", "capsules.guided")
+        off = ("extract", "opinions", "topics", "questions", "informal", "capsules.guided")
         relaxed = {f"model.{name}": False for name in off} | {"model.capsules.attention": True}
         held = setting(override(config, relaxed | {key: value}), key)
         if isinstance(held, dict):
