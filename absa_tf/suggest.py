@@ -17,6 +17,7 @@ from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
 from absa_tf.bulk.stream import Task, tasks_from_table
 from absa_tf.bulk.suggesting import most_worth_labelling
 from absa_tf.cli import command, start_tensorflow
+from absa_tf.cli.predicting import add_topic_and_question_arguments
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.cli.training import count
 from absa_tf.data import open_table
@@ -38,14 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--count", type=count, default=50, metavar="N", help="reviews to pick (default: 50)")
     add("--out", type=Path, required=True, metavar="FILE", help="a table; .json for Label Studio")
     add("--overwrite", action="store_true", help="replace --out, with any corrections in it")
-    add("--topics", help="names with commas between them, or a YAML file of example phrases")
-    add(
-        "--question",
-        action="append",
-        default=[],
-        metavar="COLUMN=TEXT",
-        help="what a text column asked; repeatable (default: its heading)",
-    )
+    add_topic_and_question_arguments(parser)
     add("--aspects-only", action="store_true", help="leave out opinions, links and requests")
     add_read_arguments(parser)
     return parser

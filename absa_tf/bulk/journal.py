@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from absa_tf.bulk.stream import Task
+from absa_tf.data.files import source_digest
 from absa_tf.errors import InputError
 from absa_tf.inference.layout import Record, input_columns, json_line
 
@@ -28,12 +29,7 @@ def journal_path(out: Path, job: str) -> Path:
     return out.with_name(f"{out.name}.{digest[:_NAME_DIGITS]}.partial")
 
 
-@functools.cache
-def _code_digest() -> str:
-    source = hashlib.sha256()
-    for file in sorted(Path(__file__).parents[1].rglob("*.py")):
-        source.update(file.read_bytes())
-    return source.hexdigest()
+_code_digest = functools.cache(source_digest)
 
 
 @contextmanager

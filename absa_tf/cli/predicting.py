@@ -18,14 +18,7 @@ logger = logging.getLogger(__name__)
 def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--explain", action="store_true", help="add each word's weight to each aspect")
-    add("--topics", help="names with commas between them, or a YAML file of example phrases")
-    add(
-        "--question",
-        action="append",
-        default=[],
-        metavar="COLUMN=TEXT",
-        help="what a text column asked; repeatable (default: its heading)",
-    )
+    add_topic_and_question_arguments(parser)
     add_precision_arguments(parser)
     add("--restart", action="store_true", help="do not resume an interrupted job")
     add = parser.add_argument_group("using a server").add_argument
@@ -34,6 +27,18 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--in-flight", type=int, default=4, metavar="N", help="requests at a time (default: 4)")
     add("--tls", action="store_true", help="connect with TLS")
     add_read_arguments(parser)
+
+
+def add_topic_and_question_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--topics", help="names with commas between them, or a YAML file of example phrases")
+    add(
+        "--question",
+        action="append",
+        default=[],
+        metavar="COLUMN=TEXT",
+        help="what a text column asked; repeatable (default: its heading)",
+    )
 
 
 def add_precision_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,6 +2,7 @@
 
 import fcntl
 import glob
+import hashlib
 import json
 import os
 import shutil
@@ -124,6 +125,14 @@ def _temporary_cache() -> Path:
     if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o022:
         raise InputError(f"{folder} is not yours alone; set ABSA_TF_CACHE to a writable folder")
     return folder
+
+
+def source_digest() -> str:
+    """Changes with the package's code, so that nothing made by other code is reused."""
+    source = hashlib.sha256()
+    for file in sorted(Path(__file__).parents[1].rglob("*.py")):
+        source.update(file.read_bytes())
+    return source.hexdigest()
 
 
 def read_json(path: Path) -> Any:

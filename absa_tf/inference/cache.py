@@ -7,12 +7,11 @@ import os
 import re
 import zipfile
 from importlib import metadata
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import tensorflow as tf
 
-from absa_tf.data.files import cache_folder, staged
+from absa_tf.data.files import cache_folder, source_digest, staged
 
 logger = logging.getLogger(__name__)
 
@@ -67,11 +66,8 @@ def _listing(parts: Parts) -> bytes:
 
 
 def _code_stamp() -> str:
-    source = hashlib.sha256()
-    for file in sorted(Path(__file__).parents[1].rglob("*.py")):
-        source.update(file.read_bytes())
     libraries = map(metadata.version, ("tensorflow-text", "keras"))
-    return " ".join([source.hexdigest(), tf.__version__, *libraries])
+    return " ".join([source_digest(), tf.__version__, *libraries])
 
 
 _CODE = _code_stamp()
