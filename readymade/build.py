@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -74,11 +75,22 @@ def _mixed(shares: dict[str, float], part: str, seed: int) -> list[Example]:
 def _corpus(stage: dict[str, Any], seed: int) -> Corpus[Example]:
     from absa_tf.training.labelling import label_texts
 
-    train = _mixed(stage["train"], "train", seed)
+    chance = random.Random(seed)
+    train = [
+        one if chance.random() < stage.get("topics", 1) else _without_topics(one)
+        for one in _mixed(stage["train"], "train", seed)
+    ]
     for name, count in stage.get("taught", {}).items():
         texts, questions = zip(*unlabelled(name)[:count], strict=True)
         train += label_texts(TEACHER, texts, questions=questions)
     return Corpus(train, _mixed(stage["dev"], "dev", 0), [], LABELS)
+
+
+def _without_topics(example: Example) -> Example:
+    """Topic names and reasons pass through the encoder too, which doubles a row's cost."""
+    aspects = tuple(replace(one, topic=None) for one in example.aspects)
+    opinions = tuple(replace(one, topic=None, reason=None) for one in example.opinions)
+    return replace(example, aspects=aspects, opinions=opinions)
 
 
 def ship(run: Path, folder: Path, settings: dict[str, Any]) -> None:

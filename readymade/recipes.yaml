@@ -1,7 +1,7 @@
 # Each model is a chain of stages, and each stage continues the adapter of the one before. The
 # first continues the model as it was at the commit `continues`, if there is one.
 # `train` and `dev` give the share of each source that is used, and `taught` the number of its
-# texts that the teacher gives soft targets for.
+# texts that the teacher gives soft targets for. `topics` is the share of rows that keep theirs.
 settings:
   data.warm_start: false
   model.head: attention
@@ -84,6 +84,17 @@ reviews-base:
     - train: {with-reasons: 0.36, without-reasons: 0.09, lists: 0.34, mams: 0.1}
       dev: {feedback: 0.4, mams: 0.1}
       settings: {train.encoder_learning_rate: 7.0e-4}
+    - train:
+        with-reasons: 0.9
+        without-reasons: 0.15
+        hard-cases: 0.7
+        non-answers: 1.5
+        lists: 1
+        mams: 0.7
+        dmaste: 0.5
+      topics: 0.2
+      dev: {feedback: 1, mams: 0.3}
+      settings: {train.encoder_learning_rate: 6.0e-4, train.learning_rate: 7.0e-4}
   shipped: {train.encoder_learning_rate: 2.0e-4}
 
 reviews-multilingual:
