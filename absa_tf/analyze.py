@@ -16,7 +16,7 @@ from absa_tf.cli import command
 from absa_tf.cli.predicting import add_job_arguments, check_job_arguments, log_notes, open_job
 from absa_tf.cli.reading import read_options
 from absa_tf.cli.reporting import DEFAULT_MODEL, add_report_arguments, report_options
-from absa_tf.data.tables import open_table
+from absa_tf.data.input_file import open_table
 from absa_tf.data.topics import read_topics
 from absa_tf.errors import InputError
 from absa_tf.reporting.reading.filing import choose_filer

@@ -23,10 +23,10 @@ from apache_beam.ml.inference.base import ModelHandler, PredictionResult
 import absa_tf
 from absa_tf.bulk.stream import Task, answer_in_windows, task_for
 from absa_tf.data import ReadOptions, open_table
-from absa_tf.data.columns import find_columns
 from absa_tf.data.formats.typed import plain
-from absa_tf.data.options import DEFAULT_OPTIONS
-from absa_tf.data.rows import Entry, Row, RowBuilder
+from absa_tf.data.rows.building import InputRow, ParsedRow, RowBuilder
+from absa_tf.data.rows.columns import find_columns
+from absa_tf.data.rows.options import DEFAULT_OPTIONS
 from absa_tf.data.topics import Topics, TopicSource, is_topic_file, read_topics
 from absa_tf.errors import InputError
 from absa_tf.inference.layout import Record, free_name
@@ -36,7 +36,7 @@ from absa_tf.runs import run_folder
 
 __all__ = ["AspectModelHandler", "ReadReviews"]
 
-Review: TypeAlias = str | Mapping[str, Any] | Row
+Review: TypeAlias = str | Mapping[str, Any] | InputRow
 SOURCE = "source"
 _USUAL_MIN_BATCH = 256
 
@@ -139,7 +139,7 @@ def _answer(
 
 
 def _task(review: Any, model: Analyzer, options: ReadOptions, question: str | None) -> Task:
-    if isinstance(review, Row):
+    if isinstance(review, InputRow):
         return task_for(review, model, questions=_asked(review, question))
     values, problem = {"text": review}, None
     options = options if isinstance(review, Mapping) else DEFAULT_OPTIONS
@@ -151,11 +151,11 @@ def _task(review: Any, model: Analyzer, options: ReadOptions, question: str | No
         columns = find_columns(list(values), options)
     except InputError as error:
         columns, problem = find_columns(["text"], DEFAULT_OPTIONS), problem or str(error)
-    row = RowBuilder().build(Entry(0, values, problem), columns)
+    row = RowBuilder().build(ParsedRow(0, values, problem), columns)
     return task_for(row, model, names_line=False, questions=_asked(row, question))
 
 
-def _asked(row: Row, question: str | None) -> dict[str, str]:
+def _asked(row: InputRow, question: str | None) -> dict[str, str]:
     has_own = row.columns.question and row.cell(row.columns.question)
     return {row.columns.text: question} if question and not has_own else {}
 
@@ -191,7 +191,7 @@ def _rows(file: Any, options: ReadOptions) -> Iterator[Any]:
                 yield _with_source(row, f"{file.path}:{row.line}")
 
 
-def _with_source(row: Row, source: str) -> Row:
+def _with_source(row: InputRow, source: str) -> InputRow:
     names = {key: free_name(key, [SOURCE], row.values) for key in row.values}
     roles = vars(row.columns).items()
     moved: dict[str, Any] = {

@@ -9,7 +9,7 @@ from absa_tf.cli import command
 from absa_tf.cli.process import USER_MISTAKE
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.data import data_files
-from absa_tf.data.inventory import Inventory, take_inventory
+from absa_tf.data.labelled.inventory import Inventory, take_inventory
 
 
 @command

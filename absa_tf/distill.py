@@ -18,10 +18,10 @@ from absa_tf.cli.training import (
 )
 from absa_tf.config import DataConfig
 from absa_tf.data import ReadOptions, data_files, open_table, read_examples, split_dev
-from absa_tf.data.corpus import Corpus, check_labels, load_examples
+from absa_tf.data.corpora.corpus import Corpus, check_labels, load_examples
+from absa_tf.data.corpora.leaks import unseen_texts
 from absa_tf.data.files import read_json
-from absa_tf.data.leaks import unseen_texts
-from absa_tf.data.rows import EMPTY_TEXT
+from absa_tf.data.rows.building import EMPTY_TEXT
 from absa_tf.data.topics import read_topics
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder

@@ -13,7 +13,7 @@ from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.predicting import add_precision_arguments
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.data import data_files, read_examples
-from absa_tf.data.corpus import check_labels
+from absa_tf.data.corpora.corpus import check_labels
 from absa_tf.data.files import read_json
 from absa_tf.data.topics import MAX_TOPICS, read_topics
 from absa_tf.errors import InputError

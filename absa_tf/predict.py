@@ -16,7 +16,7 @@ from absa_tf.bulk.stream import Task, tasks_from_table
 from absa_tf.cli import command
 from absa_tf.cli.predicting import add_job_arguments, check_job_arguments, log_notes, open_job
 from absa_tf.cli.reading import read_options
-from absa_tf.data.tables import open_table
+from absa_tf.data.input_file import open_table
 from absa_tf.data.topics import read_topics
 from absa_tf.runs.run_folder import check_run
 from absa_tf.runs.writing import check_output

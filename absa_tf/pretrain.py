@@ -9,7 +9,7 @@ from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import read_options
 from absa_tf.cli.training import add_common_arguments, config_from, describe_run, reads_of
 from absa_tf.config.loading import TEACHER_PRESET
-from absa_tf.data.corpus import load_documents
+from absa_tf.data.corpora.corpus import load_documents
 from absa_tf.runs.prerequisites import check_prerequisites
 from absa_tf.runs.writing import check_free
 

@@ -14,7 +14,7 @@ from absa_tf.cli.training import (
     describe_run,
     reads_of,
 )
-from absa_tf.data.corpus import load_examples
+from absa_tf.data.corpora.corpus import load_examples
 from absa_tf.runs.prerequisites import check_prerequisites, inherited_labels
 from absa_tf.runs.writing import check_free
 

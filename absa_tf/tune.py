@@ -17,8 +17,8 @@ from absa_tf.cli.training import (
     reads_of,
 )
 from absa_tf.config import override
-from absa_tf.data.corpus import load_examples
-from absa_tf.data.options import DEFAULT_OPTIONS
+from absa_tf.data.corpora.corpus import load_examples
+from absa_tf.data.rows.options import DEFAULT_OPTIONS
 from absa_tf.errors import InputError
 from absa_tf.runs.migration import config_to_resume
 from absa_tf.runs.prerequisites import check_prerequisites, inherited_labels

@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.config import Config, load_config
-from absa_tf.data.corpus import load_examples
+from absa_tf.data.corpora.corpus import load_examples
 from absa_tf.inference.predictor import Predictor
 from absa_tf.tasks.passage import Passage
 from absa_tf.training.inputs import TrainingInputs

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from absa_tf import data
 from absa_tf.config import DataConfig
-from absa_tf.data.corpus import Corpus, load_documents, load_examples
+from absa_tf.data.corpora.corpus import Corpus, load_documents, load_examples
 from absa_tf.data.files import read_json
-from absa_tf.data.terms import fold
+from absa_tf.data.words.terms import fold
 from absa_tf.runs.run_folder import LABELS
 from experiments.plan import Run
 from readymade.sources import untrained

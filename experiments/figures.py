@@ -8,7 +8,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from absa_tf.data.word_pattern import WORD
+from absa_tf.data.words.pattern import WORD
 from experiments.cases import CASE_MODELS, CASES, Case, case_experiment
 from experiments.published import SWEEPS
 from experiments.tables import Summary

@@ -5,7 +5,7 @@ from typing import Any
 
 import absa_tf
 from absa_tf import scoring
-from absa_tf.data.corpus import Corpus
+from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.data.files import read_json
 from absa_tf.records import Analyzer
 from absa_tf.runs import run_folder

@@ -16,7 +16,7 @@ import yaml
 
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.config import DataConfig, dump_config, load_config, override
-from absa_tf.data.corpus import Corpus
+from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.data.files import read_json, staged, write_json
 from absa_tf.records import Example
 from absa_tf.runs import run_folder

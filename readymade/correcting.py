@@ -24,7 +24,7 @@ from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.training import add_train_arguments, config_from, count
 from absa_tf.config import Config, dump_config, override
 from absa_tf.data.files import read_json, staged, write_json
-from absa_tf.data.terms import folded_words
+from absa_tf.data.words.terms import folded_words
 from absa_tf.errors import InputError
 from absa_tf.inference.layout import Record
 from absa_tf.records import Example

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from absa_tf.data.merging import agreed, merge_examples
+from absa_tf.data.labelled.merging import agreed, merge_examples
 from absa_tf.records import Aspect, Example, Opinion
 from readymade.documents import documents
 

@@ -10,8 +10,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from absa_tf.data.clauses import OPPOSITE
-from absa_tf.data.word_pattern import EMOJI
+from absa_tf.data.words.clauses import OPPOSITE
+from absa_tf.data.words.pattern import EMOJI
 from absa_tf.records import Example
 from readymade.labels import labelled
 

@@ -5,8 +5,8 @@ import os
 import re
 from pathlib import Path
 
-from absa_tf.data.merging import agreed
-from absa_tf.data.terms import find_term
+from absa_tf.data.labelled.merging import agreed
+from absa_tf.data.words.terms import find_term
 from absa_tf.records import Aspect, Example
 from readymade.documents import documents
 from readymade.labels import labelled

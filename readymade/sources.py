@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from absa_tf.data import data_files, read_examples
-from absa_tf.data.leaks import unseen_texts
+from absa_tf.data.corpora.leaks import unseen_texts
 from absa_tf.records import Example
 from readymade import public
 from readymade.documents import documents

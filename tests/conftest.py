@@ -8,7 +8,7 @@ from hypothesis import settings
 
 import absa_tf
 from absa_tf.config import load_config, override
-from absa_tf.data.corpus import load_examples
+from absa_tf.data.corpora.corpus import load_examples
 from tests import tiny
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")

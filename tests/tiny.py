@@ -175,7 +175,7 @@ def _random_weights(family, vocabulary_size):
 
 
 def _wordpiece(texts, folder):
-    from absa_tf.data.terms import fold
+    from absa_tf.data.words.terms import fold
 
     words = sorted({word.strip(".,!?") for text in texts for word in fold(text).split()} - {""})
     characters = sorted({character for word in words for character in word} | set(".,!?"))

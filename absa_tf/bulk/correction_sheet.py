@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from absa_tf.data.corrections import SUGGESTED
-from absa_tf.data.repeats import repeated
-from absa_tf.data.terms import find_occurrences
+from absa_tf.data.labelled.corrections import SUGGESTED
+from absa_tf.data.rows.repeats import repeated
+from absa_tf.data.words.terms import find_occurrences
 from absa_tf.inference.layout import Record, findings
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from absa_tf.data.columns import column_key
-from absa_tf.data.rows import Row, long_question
+from absa_tf.data.rows.building import InputRow, long_question
+from absa_tf.data.rows.columns import column_key
 from absa_tf.errors import InputError
 
 
@@ -31,7 +31,7 @@ def read_questions(pairs: Sequence[str], columns: Collection[str]) -> dict[str, 
     return questions
 
 
-def question_for(row: Row, given: Mapping[str, str], reads_questions: bool) -> str:
+def question_for(row: InputRow, given: Mapping[str, str], reads_questions: bool) -> str:
     """A model that cannot read questions gets only those that the user gave, and refuses them."""
     if row.columns.text in given:
         return given[row.columns.text]

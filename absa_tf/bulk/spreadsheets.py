@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from absa_tf.data.files import staged
-from absa_tf.data.formulas import guard_formula
+from absa_tf.data.rows.formulas import guard_formula
 from absa_tf.errors import InputError
 
 Rows: TypeAlias = Iterable[list[Any]]

@@ -7,8 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from absa_tf.bulk.questions import question_for
-from absa_tf.data.rows import long_question
-from absa_tf.data.tables import Row, Table
+from absa_tf.data.input_file import InputFile, InputRow
+from absa_tf.data.rows.building import long_question
 from absa_tf.errors import InputError
 from absa_tf.inference.answers import CANNOT_EXTRACT
 from absa_tf.inference.layout import ANSWER_KEYS, Record, free_name, names_cell
@@ -38,7 +38,7 @@ class Task(NamedTuple):
 
 
 def tasks_from_table(
-    table: Table, analyzer: Analyzer, questions: Mapping[str, str] | None = None
+    table: InputFile, analyzer: Analyzer, questions: Mapping[str, str] | None = None
 ) -> Iterator[Task]:
     """`questions` take the place of those columns' headings."""
     names_aspects = table.columns.aspect or table.columns.start or table.aspect_lists
@@ -52,7 +52,7 @@ def tasks_from_table(
 
 
 def task_for(
-    row: Row,
+    row: InputRow,
     analyzer: Analyzer,
     names_line: bool = True,
     questions: Mapping[str, str] | None = None,
@@ -69,7 +69,7 @@ def task_for(
     return Task(_columns(row, analyzer, question), spans, problem, question, is_rating_only)
 
 
-def _columns(row: Row, analyzer: Analyzer, question: str) -> Record:
+def _columns(row: InputRow, analyzer: Analyzer, question: str) -> Record:
     """The start of the row's record. The review's other texts have records of their own."""
     roles = row.columns
     place = {"row": row.number, "column": roles.text if row.text else None} if roles.texts else {}

@@ -11,8 +11,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from absa_tf.data.terms import fold
-from absa_tf.data.word_pattern import find_words
+from absa_tf.data.words.pattern import find_words
+from absa_tf.data.words.terms import fold
 from absa_tf.inference.layout import Record
 
 _LEAST_DOUBT = 0.15  # A model is also wrong where it is sure, most of all in what it misses.

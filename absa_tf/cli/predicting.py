@@ -8,7 +8,7 @@ import absa_tf
 from absa_tf.bulk.job import Job
 from absa_tf.cli.process import start_tensorflow
 from absa_tf.cli.reading import add_read_arguments
-from absa_tf.data.tables import Table
+from absa_tf.data.input_file import InputFile
 from absa_tf.data.topics import Topics
 from absa_tf.runs.run_folder import digest
 
@@ -77,6 +77,6 @@ def open_job(
     return Job(client, identity, in_flight=args.in_flight, is_served=True, **settings)
 
 
-def log_notes(table: Table) -> None:
+def log_notes(table: InputFile) -> None:
     for note, count in (+table.notes).items():
         logger.info(f"{note}: {count:,}")

@@ -3,8 +3,8 @@
 import argparse
 from dataclasses import fields
 
-from absa_tf.data.columns import flag
-from absa_tf.data.options import FORMATS, QUOTINGS, ReadOptions
+from absa_tf.data.rows.columns import flag
+from absa_tf.data.rows.options import FORMATS, QUOTINGS, ReadOptions
 from absa_tf.errors import InputError
 
 _COLUMNS = {

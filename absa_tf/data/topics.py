@@ -9,7 +9,7 @@ import numpy as np
 import yaml
 
 from absa_tf.config.loading import parse_yaml
-from absa_tf.data.terms import folded_words
+from absa_tf.data.words.terms import folded_words
 from absa_tf.errors import InputError
 
 MAX_TOPICS = 200

@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
-from absa_tf.data.columns import find_columns
-from absa_tf.data.options import ReadOptions
-from absa_tf.data.text_columns import default_question
+from absa_tf.data.rows.columns import find_columns
+from absa_tf.data.rows.options import ReadOptions
+from absa_tf.data.rows.text_columns import default_question
 from absa_tf.errors import InputError
 from absa_tf.inference.layout import free_name, reserved_names, table_rows
 from absa_tf.records import Analyzer

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from absa_tf.data.word_pattern import HANDLE, LINK, blank_markup
+from absa_tf.data.words.pattern import HANDLE, LINK, blank_markup
 
 _CHARACTERS_READ = 400
 _NO_LANGUAGE = re.compile(f"{LINK}|{HANDLE}")

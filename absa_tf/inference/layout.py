@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 from typing import Any, TypeAlias
 
-from absa_tf.data.repeats import repeated
+from absa_tf.data.rows.repeats import repeated
 
 Record: TypeAlias = dict[str, Any]
 """An input row's columns, with `text`; then `aspects`, any `opinions`, and `error`.

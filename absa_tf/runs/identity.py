@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from absa_tf.config import Config, override
-from absa_tf.data.corpus import Corpus
+from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.records import Example
 from absa_tf.runs import run_folder
 from absa_tf.runs.migration import IDENTITY_VERSION, Identity, read_identity

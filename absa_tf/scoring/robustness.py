@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from absa_tf.data.clauses import OPPOSITE, links_for, mid_sentence, open_ended
+from absa_tf.data.words.clauses import OPPOSITE, links_for, mid_sentence, open_ended
 from absa_tf.records import Analyzer, AspectPrediction, Example
 from absa_tf.scoring.evaluation import Evaluation
 

@@ -5,7 +5,7 @@ from html.entities import name2codepoint
 
 import tensorflow as tf
 
-from absa_tf.data.word_pattern import ENTITY, FILLER
+from absa_tf.data.words.pattern import ENTITY, FILLER
 from absa_tf.text import flat
 
 _NAMED = name2codepoint | {"apos": ord("'")}

@@ -9,7 +9,7 @@ import unicodedata
 
 import tensorflow as tf
 
-from absa_tf.data.word_pattern import (
+from absa_tf.data.words.pattern import (
     APOSTROPHES,
     EMOJI,
     EMOJI_RANGES,

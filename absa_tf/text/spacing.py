@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from absa_tf.data.word_pattern import UNSPACED, WORD
+from absa_tf.data.words.pattern import UNSPACED, WORD
 from absa_tf.text import flat
 from absa_tf.text.words import Words, split_words
 

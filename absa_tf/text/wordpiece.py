@@ -5,7 +5,7 @@ from typing import Any
 import tensorflow as tf
 from tensorflow_text.python.ops.wordpiece_tokenizer import gen_wordpiece_tokenizer
 
-from absa_tf.data.word_pattern import JOINERS
+from absa_tf.data.words.pattern import JOINERS
 from absa_tf.text import flat
 from absa_tf.text.normal_forms import decompose
 from absa_tf.text.pieces import Pieces, PieceTokenizer

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from absa_tf.data.word_pattern import BLANK, BLOCK_TAG, MARKUP, WORD
+from absa_tf.data.words.pattern import BLANK, BLOCK_TAG, MARKUP, WORD
 from absa_tf.text import flat
 
 

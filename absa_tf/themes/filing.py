@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from absa_tf.data.terms import has_words
 from absa_tf.data.topics import MAX_PHRASE_CHARACTERS, TOPIC_SHARPNESS, Topics, topic_centres
+from absa_tf.data.words.terms import has_words
 from absa_tf.themes.discovery import THEME_FLOOR, Theme, find_themes
 from absa_tf.themes.findings import Embed, Finding, Findings
 from absa_tf.themes.reasons import find_reasons, typical

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa_tf.data.clauses import links_for, mid_sentence, open_ended
-from absa_tf.data.terms import folded_words
+from absa_tf.data.words.clauses import links_for, mid_sentence, open_ended
+from absa_tf.data.words.terms import folded_words
 from absa_tf.records import SoftTargets
 from absa_tf.tasks.passage import UNSCORED, Link, Passage
 from absa_tf.text import MAX_PASSAGE_WORDS

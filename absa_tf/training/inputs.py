@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from absa_tf.config import Config
-from absa_tf.data.corpus import Corpus
+from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.inference.predictor import Predictor
 from absa_tf.records import Example
 from absa_tf.runs.prerequisites import warm_start

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa_tf.data.clauses import OPPOSITE
-from absa_tf.data.word_pattern import find_words
+from absa_tf.data.words.clauses import OPPOSITE
+from absa_tf.data.words.pattern import find_words
 from absa_tf.tasks.passage import UNSCORED, Mark, Passage
 
 # The judgement must be one word that ends the sentence, so that "not" reverses all of it.

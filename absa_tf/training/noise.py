@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from absa_tf.data.word_pattern import APOSTROPHES, blank_markup, find_words
+from absa_tf.data.words.pattern import APOSTROPHES, blank_markup, find_words
 from absa_tf.records import Example
 
 _TYPO_SHARE = 0.12

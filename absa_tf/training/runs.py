@@ -9,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.config import Config, override
-from absa_tf.data.corpus import Corpus, load_documents, load_examples
+from absa_tf.data.corpora.corpus import Corpus, load_documents, load_examples
 from absa_tf.data.files import write_json
 from absa_tf.errors import InputError
 from absa_tf.inference.languages import foreign_language

@@ -9,7 +9,7 @@ import keras
 import numpy as np
 
 from absa_tf.config import Config
-from absa_tf.data.corpus import Corpus
+from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.encoders.adapters import changes
 from absa_tf.encoders.pretrained import load_pretrained, with_layers
 from absa_tf.encoders.weights import assign_weights, named_weights, weight_values

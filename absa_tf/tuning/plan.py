@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from absa_tf.config import Config, chosen_settings
-from absa_tf.data.corpus import Corpus
+from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.data.files import write_json
 from absa_tf.errors import InputError
 from absa_tf.runs.identity import changed_parts, settled, training_identity

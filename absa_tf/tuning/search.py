@@ -8,7 +8,7 @@ from typing import Any
 import tensorflow as tf
 
 from absa_tf.config import Config, dump_config
-from absa_tf.data.corpus import Corpus
+from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.data.files import read_json, staged
 from absa_tf.errors import InputError
 from absa_tf.runs import run_folder

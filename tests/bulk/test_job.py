@@ -12,7 +12,7 @@ from absa_tf.bulk import stream
 from absa_tf.bulk.job import Job
 from absa_tf.bulk.journal import open_journal
 from absa_tf.bulk.stream import Task, answer_in_windows
-from absa_tf.data.formulas import guard_formula, unguard_formula
+from absa_tf.data.rows.formulas import guard_formula, unguard_formula
 from absa_tf.errors import InputError
 from absa_tf.runs.run_folder import digest
 from tests.bulk.keyword_model import KeywordModel

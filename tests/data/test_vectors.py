@@ -6,7 +6,8 @@ import huggingface_hub
 import numpy as np
 import pytest
 
-from absa_tf.data import load_vectors, vectors
+from absa_tf.data import load_vectors
+from absa_tf.data.vectors import loading
 from absa_tf.errors import InputError
 
 GLOVE = "The 1 1\nParis 2 2\nthe 3 3\n. . . 4 4\nPARIS 5 5\ntea 6 6\nCafé 7 7\n"
@@ -40,9 +41,9 @@ def test_common_and_wanted_words_prefer_the_lower_case_row(write, name):
 def test_later_runs_read_only_rows_that_are_new(write, monkeypatch):
     path = write("glove.txt", GLOVE)
     load_vectors(path, ["café"], common=1)
-    monkeypatch.delattr(vectors, "index_rows")
+    monkeypatch.delattr(loading, "index_rows")
     assert load_vectors(path, ["tea"], common=1).matrix[:, 0].tolist() == [3, 6]
-    monkeypatch.delattr(vectors, "read_rows")
+    monkeypatch.delattr(loading, "read_rows")
     found = load_vectors(path, ["café", "tea", "absent"], common=0)
     assert (found.words, found.matrix[:, 0].tolist()) == (["tea", "café"], [6, 7])
 

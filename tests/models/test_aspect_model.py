@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from absa_tf.config import load_config
-from absa_tf.data.corpus import load_examples
+from absa_tf.data.corpora.corpus import load_examples
 from absa_tf.inference.predictor import Predictor
 from absa_tf.models import AspectModel
 from absa_tf.tasks.passage import Mark

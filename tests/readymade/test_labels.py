@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from absa_tf.data.terms import has_words
+from absa_tf.data.words.terms import has_words
 from absa_tf.scoring.opinions import touch
 from readymade.labels import DATA, read_labels
 

@@ -6,7 +6,7 @@ import tensorflow as tf
 
 import absa_tf
 from absa_tf import training
-from absa_tf.data.terms import folded_words
+from absa_tf.data.words.terms import folded_words
 from absa_tf.scoring.metrics import score_sets
 from absa_tf.serving.exporting import export_run
 from absa_tf.serving.saved_model import SavedModel

@@ -7,7 +7,7 @@ import pytest
 
 import absa_tf
 from absa_tf import training
-from absa_tf.data.corpus import Corpus
+from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.training.labelling import label_texts
 from readymade.labels import labelled
 

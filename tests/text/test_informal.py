@@ -5,7 +5,7 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa_tf.data.word_pattern import find_words
+from absa_tf.data.words.pattern import find_words
 from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.text import Featurizer
 from absa_tf.text.informal import spelled, split_informal

@@ -3,8 +3,8 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa_tf.data.terms import find_term, has_words
-from absa_tf.data.word_pattern import find_words
+from absa_tf.data.words.pattern import find_words
+from absa_tf.data.words.terms import find_term, has_words
 from absa_tf.encoders.checkpoint import Checkpoint
 from absa_tf.encoders.pretrained import read_tokenizer
 from absa_tf.text import Featurizer, split_words

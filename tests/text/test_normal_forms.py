@@ -8,7 +8,7 @@ import tensorflow_text as tf_text
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa_tf.data import terms
+from absa_tf.data.words import terms
 from absa_tf.text import Vocabulary, split_words, vocabulary_words
 from absa_tf.text.normal_forms import decompose, fold
 

@@ -4,7 +4,7 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa_tf.data.word_pattern import WORD
+from absa_tf.data.words.pattern import WORD
 from absa_tf.encoders.pretrained import load_pretrained
 from absa_tf.text import (
     MAX_PASSAGE_WORDS,

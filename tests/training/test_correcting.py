@@ -10,7 +10,7 @@ import absa_tf
 from absa_tf import suggest, train
 from absa_tf.bulk.spreadsheets import write_table
 from absa_tf.config import override
-from absa_tf.data.corpus import load_examples
+from absa_tf.data.corpora.corpus import load_examples
 from absa_tf.records import AspectPrediction, Prediction
 from absa_tf.runs import run_folder
 from absa_tf.runs.prerequisites import inherited_labels

@@ -6,7 +6,7 @@ import pytest
 import absa_tf
 from absa_tf import distill, training
 from absa_tf.config import dump_config
-from absa_tf.data.leaks import unseen_texts
+from absa_tf.data.corpora.leaks import unseen_texts
 from absa_tf.training import labelling
 from tests import tiny
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from absa_tf.config import load_config
-from absa_tf.data.corpus import Corpus
+from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.data.files import write_json
 from absa_tf.records import Example, Opinion, SoftTargets
 from absa_tf.runs import run_folder

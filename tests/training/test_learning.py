@@ -7,7 +7,7 @@ import pytest
 
 from absa_tf import training
 from absa_tf.config import DataConfig
-from absa_tf.data.corpus import load_examples
+from absa_tf.data.corpora.corpus import load_examples
 from absa_tf.records import Aspect, Example
 
 NOUNS = ["food", "service", "screen", "room", "price"]

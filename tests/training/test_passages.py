@@ -4,8 +4,8 @@ import regex
 
 from absa_tf import InputError
 from absa_tf.config import DataConfig, load_config
-from absa_tf.data.corpus import load_examples
-from absa_tf.data.word_pattern import WORD
+from absa_tf.data.corpora.corpus import load_examples
+from absa_tf.data.words.pattern import WORD
 from absa_tf.records import Aspect, Example
 from absa_tf.tasks.passage import Mark, Passage
 from absa_tf.tasks.tagging import BEGIN, INSIDE, OUTSIDE, tag_ids

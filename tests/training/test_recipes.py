@@ -10,8 +10,8 @@ import tensorflow as tf
 import absa_tf
 from absa_tf import InputError, training
 from absa_tf.config import load_config, override
-from absa_tf.data.corpus import load_examples
-from absa_tf.data.word_pattern import WORD
+from absa_tf.data.corpora.corpus import load_examples
+from absa_tf.data.words.pattern import WORD
 from absa_tf.encoders.weights import weight_values
 from absa_tf.runs import run_folder
 from absa_tf.runs.prerequisites import warm_start

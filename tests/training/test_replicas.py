@@ -127,7 +127,7 @@ def main():
     start_tensorflow()
     import tensorflow as tf
 
-    from absa_tf.data.corpus import load_documents, load_examples
+    from absa_tf.data.corpora.corpus import load_documents, load_examples
     from absa_tf.training.devices import default_strategy
     from absa_tf.training.inputs import TrainingInputs
 

@@ -9,7 +9,7 @@ import pytest
 import absa_tf
 from absa_tf import InputError, training
 from absa_tf.config import override
-from absa_tf.data.corpus import load_examples
+from absa_tf.data.corpora.corpus import load_examples
 from absa_tf.data.files import read_json, write_json
 from absa_tf.encoders.weights import weight_values
 from absa_tf.runs.saving import load_run

@@ -1,1 +1,1 @@
-"""One parser for each file format. All of them yield `Entry`s, so every row is checked alike."""
+"""One parser for each file format. All yield `ParsedRow`s, so every row is checked alike."""

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from absa_tf.data.columns import Columns, column_key
 from absa_tf.data.formats.judgements import judgement_labels
-from absa_tf.data.rows import Entry, cell_text
+from absa_tf.data.rows.building import ParsedRow, cell_text
+from absa_tf.data.rows.columns import ColumnRoles, column_key
 
 _JUDGEMENT_KEYS = {"quadruplet", "quadruplets", "quadruples", "triplet", "triplets", "aspectva"}
 _SPAN_KEYS = {"label", "labels", "entities", "spans", "annotations", "targets", "aspectterms"}
@@ -35,12 +35,12 @@ def as_list(cell: object) -> list[Any] | None:
     return cell if isinstance(cell, list) else None
 
 
-def span_column(values: Mapping[str, Any], columns: Columns) -> str | None:
+def span_column(values: Mapping[str, Any], columns: ColumnRoles) -> str | None:
     """The column in which a tool has listed this row's aspects."""
     return _listed_labels(values, columns)[0]
 
 
-def judged(entry: Entry) -> Entry:
+def judged(entry: ParsedRow) -> ParsedRow:
     """With the verdict on a whole row: Prodigy's answer and choice, or an old Doccano class."""
     values = entry.values
     answer = values.get("answer")
@@ -57,7 +57,7 @@ def judged(entry: Entry) -> Entry:
     return entry
 
 
-def restated(entry: Entry, columns: Columns) -> Entry:
+def restated(entry: ParsedRow, columns: ColumnRoles) -> ParsedRow:
     """With a tool's lists as the `aspects`, and any `opinions`, of its `labels`."""
     column, labels = _listed_labels(entry.values, columns)
     if column is None:
@@ -68,7 +68,7 @@ def restated(entry: Entry, columns: Columns) -> Entry:
     return entry._replace(labels=flags | entry.values | labels | stated)
 
 
-def _listed_labels(values: Mapping[str, Any], columns: Columns) -> tuple[str | None, dict]:
+def _listed_labels(values: Mapping[str, Any], columns: ColumnRoles) -> tuple[str | None, dict]:
     keyed = {column_key(name): name for name in values}
     if not columns.aspect and {"span", "ordinal"} <= keyed.keys():
         names = {"term": keyed["span"], "ordinal": keyed["ordinal"], "polarity": columns.polarity}

@@ -8,7 +8,6 @@ from contextlib import suppress
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
-from absa_tf.data.columns import missing_column
 from absa_tf.data.formats.grid import (
     find_header,
     header_names,
@@ -17,8 +16,9 @@ from absa_tf.data.formats.grid import (
     is_value,
     name_cells,
 )
-from absa_tf.data.options import ReadOptions
-from absa_tf.data.rows import Entry
+from absa_tf.data.rows.building import ParsedRow
+from absa_tf.data.rows.columns import missing_column
+from absa_tf.data.rows.options import ReadOptions
 from absa_tf.errors import InputError
 
 # A file of one column has no delimiter, and its commas are often left unquoted.
@@ -29,7 +29,7 @@ _MAX_HEADER_CHARACTERS = 1_000_000
 _HEADER_LINES = 10
 
 
-class Layout(NamedTuple):
+class CsvHeader(NamedTuple):
     """Where the header is, and how it is written. It takes `lines` from `position` on."""
 
     score: tuple[int, int]
@@ -40,7 +40,7 @@ class Layout(NamedTuple):
     is_over_values: bool
 
 
-def find_layout(head: Sequence[str], options: ReadOptions) -> Layout | None:
+def find_csv_header(head: Sequence[str], options: ReadOptions) -> CsvHeader | None:
     """The line and the delimiter that give the most convincing header."""
     records = list(_joined(head))
     layouts = []
@@ -53,14 +53,14 @@ def find_layout(head: Sequence[str], options: ReadOptions) -> Layout | None:
                 is_value(cell) for row in below for cell in row
             )
             score = header_score(cells, options)[0], sum(not is_blank(cell) for cell in cells)
-            layouts.append(Layout(score, position, len(lines), delimiter, cells, is_over_values))
+            layouts.append(CsvHeader(score, position, len(lines), delimiter, cells, is_over_values))
     return max(layouts, key=lambda layout: layout.score, default=None)
 
 
 def read_delimited(
     head: Sequence[str], rest: Iterable[str], options: ReadOptions, notes: Counter[str]
-) -> tuple[list[str], Iterator[Entry]]:
-    layout = find_layout(head, options)
+) -> tuple[list[str], Iterator[ParsedRow]]:
+    layout = find_csv_header(head, options)
     if layout is None:
         first = next(line for line in head if line.strip())
         cells = max((_split(first, delimiter) for delimiter in ",;\t"), key=len)
@@ -93,11 +93,11 @@ def _split(record: str, delimiter: str) -> list[str]:
 def _entries(
     lines: Iterator[tuple[int, str]],
     header: list[str],
-    layout: Layout,
+    layout: CsvHeader,
     padded: bool,
     quoting: str | None,
     notes: Counter[str],
-) -> Iterator[Entry]:
+) -> Iterator[ParsedRow]:
     width = len(layout.cells)
     delimiter = layout.delimiter if width > 1 else _NO_DELIMITER
     records = _records(lines, delimiter, padded, 0 if quoting else width, notes)
@@ -111,7 +111,7 @@ def _entries(
                 f"the row has {len(cells)} cells and the header {width}; "
                 f"put double quotes around a cell that holds {delimiter!r}"
             )
-        yield Entry(line, name_cells(header, cells, ""), problem)
+        yield ParsedRow(line, name_cells(header, cells, ""), problem)
 
 
 def _records(

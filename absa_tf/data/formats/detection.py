@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from absa_tf.data.formats.delimited import find_layout
+from absa_tf.data.formats.delimited import find_csv_header
 from absa_tf.data.formats.research import PLACEHOLDER
 from absa_tf.data.formats.tagged import BRACKETED, TAGGED_TOKEN, WORD_TAGS, is_comment
 from absa_tf.data.formats.tuples import INDEXED_QUAD
-from absa_tf.data.options import ReadOptions
-from absa_tf.data.text_columns import is_text_heading
+from absa_tf.data.rows.options import ReadOptions
+from absa_tf.data.rows.text_columns import is_text_heading
 from absa_tf.errors import InputError
 
 _BY_EXTENSION = {
@@ -55,7 +55,7 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
     is_tagged = len(tokens) > 1 and all(map(TAGGED_TOKEN.fullmatch, tokens))
     if is_tagged and by_name in ("atepc", "conll"):  # Whose tokens may look like a header.
         return by_name
-    layout = find_layout(head, options)
+    layout = find_csv_header(head, options)
     # In a file of plain lines, a later line might happen to look like a modest header.
     is_first = layout and head[layout.position].strip() == lines[0]
     if layout and (layout.score[0] > 1 or (is_first and layout.score[0])):

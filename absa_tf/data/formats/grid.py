@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from absa_tf.data.columns import count_roles
-from absa_tf.data.options import ReadOptions
-from absa_tf.data.rows import UNDECODED, WRONG_ENCODING, Entry
-from absa_tf.data.text_columns import is_text_heading
+from absa_tf.data.rows.building import UNDECODED, WRONG_ENCODING, ParsedRow
+from absa_tf.data.rows.columns import count_roles
+from absa_tf.data.rows.options import ReadOptions
+from absa_tf.data.rows.text_columns import is_text_heading
 from absa_tf.errors import InputError
 
 HEAD_ROWS = 50
@@ -77,7 +77,9 @@ def header_names(cells: Sequence[Any]) -> list[str]:
     return list(names)
 
 
-def extra_header_rows(header: Sequence[str], first: Sequence[Entry]) -> tuple[int, dict[str, str]]:
+def extra_header_rows(
+    header: Sequence[str], first: Sequence[ParsedRow]
+) -> tuple[int, dict[str, str]]:
     """How many rows of questions, ids or units are under the header, and each column's heading."""
     headings = {name: name for name in header}
     if not first:
@@ -109,7 +111,7 @@ def extra_header_rows(header: Sequence[str], first: Sequence[Entry]) -> tuple[in
     return int(is_units or _SURVEY_MONKEY[0] in cells), headings
 
 
-def is_total(entry: Entry) -> bool:
+def is_total(entry: ParsedRow) -> bool:
     """Whether a row that has no text is a spreadsheet's sum of the others."""
     return any(_TOTAL.fullmatch(str(cell).strip()) for cell in entry.values.values())
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from absa_tf.data.columns import candidates
 from absa_tf.data.formats.label_studio import flattened
 from absa_tf.data.formats.lines import MAX_LINE_CHARACTERS, too_long
 from absa_tf.data.formats.typed import plain
-from absa_tf.data.nested import asked_fields
-from absa_tf.data.options import ReadOptions
-from absa_tf.data.rows import Entry
-from absa_tf.data.text_columns import is_text_heading
+from absa_tf.data.rows.building import ParsedRow
+from absa_tf.data.rows.columns import candidates
+from absa_tf.data.rows.nested import asked_fields
+from absa_tf.data.rows.options import ReadOptions
+from absa_tf.data.rows.text_columns import is_text_heading
 from absa_tf.errors import InputError
 
 _COMMENT_OR_BLANK = re.compile(r"\s*(//|$)")
@@ -25,7 +25,7 @@ def without_comments(head: list[str]) -> list[str]:
     return ["\n"] * first + head[first:]
 
 
-def read_json_lines(lines: Iterable[str]) -> Iterator[Entry]:
+def read_json_lines(lines: Iterable[str]) -> Iterator[ParsedRow]:
     for number, line in enumerate(lines, 1):
         # Joined files carry a byte order mark at each seam.
         line = line.lstrip("\ufeff").strip()
@@ -35,10 +35,10 @@ def read_json_lines(lines: Iterable[str]) -> Iterator[Entry]:
             yield _entry(number, json.loads(line))
         except (ValueError, RecursionError) as error:
             problem = f"not valid JSON ({_cause(error)}); write one object on each line"
-            yield Entry(number, {}, problem)
+            yield ParsedRow(number, {}, problem)
 
 
-def read_json_document(pieces: Iterable[str], options: ReadOptions) -> Iterator[Entry]:
+def read_json_document(pieces: Iterable[str], options: ReadOptions) -> Iterator[ParsedRow]:
     source = "".join(_checked(pieces))
     try:
         path = _path_to_rows(json.loads(source), options)
@@ -124,7 +124,7 @@ def _members(source: str, opening: int) -> list[tuple[int, Any]]:
     return members
 
 
-def _numbered(source: str, members: list[tuple[int, Any]]) -> Iterator[Entry]:
+def _numbered(source: str, members: list[tuple[int, Any]]) -> Iterator[ParsedRow]:
     entries = []
     counted, line = 0, 1
     for at, item in members:
@@ -134,10 +134,10 @@ def _numbered(source: str, members: list[tuple[int, Any]]) -> Iterator[Entry]:
     return iter(entries)
 
 
-def _entry(line: int, item: Any) -> Entry:
+def _entry(line: int, item: Any) -> ParsedRow:
     if not isinstance(item, dict):
-        return Entry(line, {}, 'not a JSON object; write each row as {"text": "..."}')
+        return ParsedRow(line, {}, 'not a JSON object; write each row as {"text": "..."}')
     if {"type", "id"} <= item.keys() and isinstance(item.get("attributes"), dict):
         # JSON:API, as App Store Connect writes it.
         item = {key: one for key, one in item.items() if key != "attributes"} | item["attributes"]
-    return flattened(Entry(line, plain(item)))
+    return flattened(ParsedRow(line, plain(item)))

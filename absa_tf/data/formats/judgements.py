@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from absa_tf.data.columns import column_key
 from absa_tf.data.formats.tuples import is_named
+from absa_tf.data.rows.columns import column_key
 
 _FIELDS = {
     "term": ("aspect", "term", "aspectterm", "target"),

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from absa_tf.data.formats.annotations import as_list, objects
-from absa_tf.data.rows import Entry
+from absa_tf.data.rows.building import ParsedRow
 
 # The names of controls and labels in the interface that `suggest` writes.
 OPINION, REQUEST, TOPIC = "opinion", "request", "topic"
@@ -17,7 +17,7 @@ _BAD_RELATION = "a relation must join an opinion and an aspect; remove the one t
 Fields = dict[str, Any]
 
 
-def flattened(entry: Entry) -> Entry:
+def flattened(entry: ParsedRow) -> ParsedRow:
     """A task as the row of its CSV export, or with opinions as a record of `predict`.
 
     Any other entry is unchanged.
@@ -58,7 +58,7 @@ def _regions(results: list[Fields]) -> dict[str, Fields]:
     return regions
 
 
-def _with_opinions(entry: Entry, annotations: list[list[Fields]]) -> Entry:
+def _with_opinions(entry: ParsedRow, annotations: list[list[Fields]]) -> ParsedRow:
     aspects: list[Fields] = []
     opinions: list[Fields] = []
     problem = entry.problem

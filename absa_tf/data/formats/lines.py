@@ -9,7 +9,7 @@ from functools import partial
 from typing import IO
 
 from absa_tf.data.formats.grid import HEAD_ROWS
-from absa_tf.data.rows import WRONG_ENCODING
+from absa_tf.data.rows.building import WRONG_ENCODING
 from absa_tf.errors import InputError
 
 MAX_LINE_CHARACTERS = 10_000_000

@@ -15,8 +15,8 @@ from absa_tf.data.formats.delimited import read_delimited
 from absa_tf.data.formats.detection import format_by_content, format_by_name
 from absa_tf.data.formats.grid import HEAD_ROWS
 from absa_tf.data.formats.lines import decoded, read_head, whole_lines
-from absa_tf.data.options import ReadOptions
-from absa_tf.data.rows import UNDECODED, Entry
+from absa_tf.data.rows.building import UNDECODED, ParsedRow
+from absa_tf.data.rows.options import ReadOptions
 from absa_tf.errors import InputError
 
 _ASPECT_HEADER = ["text", "aspect", "start", "end", "polarity"]
@@ -24,7 +24,7 @@ _ASPECT_HEADER = ["text", "aspect", "start", "end", "polarity"]
 
 def parse(
     path: Path, options: ReadOptions, notes: Counter[str], stack: ExitStack
-) -> tuple[str, list[str], Iterator[Entry]]:
+) -> tuple[str, list[str], Iterator[ParsedRow]]:
     format = options.format or format_by_name(path)
     stream = _open_bytes(path, stack)
     if format in ("xlsx", "parquet") and not stream.seekable():
@@ -68,20 +68,22 @@ def parse(
     return format, ["text"], _plain_lines(lines)
 
 
-def _with_keys(entries: Iterator[Entry], options: ReadOptions) -> tuple[list[str], Iterator[Entry]]:
+def _with_keys(
+    entries: Iterator[ParsedRow], options: ReadOptions
+) -> tuple[list[str], Iterator[ParsedRow]]:
     first = list(islice(entries, HEAD_ROWS))
     names = (key for entry in first for key in entry.values)
     keys = dict.fromkeys(name for name in names if not UNDECODED.search(name))
     return list(keys or options.text_columns or ["text"]), chain(first, entries)
 
 
-def _plain_lines(lines: Iterable[str]) -> Iterator[Entry]:
+def _plain_lines(lines: Iterable[str]) -> Iterator[ParsedRow]:
     """A line's position is its only id, so a blank line before the last text is a row too."""
     done = 0
     for number, line in enumerate(lines, 1):
         if line.strip():
-            yield from (Entry(blank, {"text": ""}) for blank in range(done + 1, number))
-            yield Entry(number, {"text": line.rstrip("\r\n")})
+            yield from (ParsedRow(blank, {"text": ""}) for blank in range(done + 1, number))
+            yield ParsedRow(number, {"text": line.rstrip("\r\n")})
             done = number
 
 

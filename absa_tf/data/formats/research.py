@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from absa_tf.data.rows import Entry
+from absa_tf.data.rows.building import ParsedRow
 
 PLACEHOLDER = "$T$"
 
 
-def read_three_line(lines: Iterable[str], notes: Counter[str]) -> Iterator[Entry]:
+def read_three_line(lines: Iterable[str], notes: Counter[str]) -> Iterator[ParsedRow]:
     """A sentence with `$T$`, its term, its polarity. Each `$T$` line starts afresh."""
     start = 0
     record: list[str] = []
@@ -25,10 +25,10 @@ def read_three_line(lines: Iterable[str], notes: Counter[str]) -> Iterator[Entry
         yield _three_line_entry(start, record, notes)
 
 
-def _three_line_entry(line: int, record: list[str], notes: Counter[str]) -> Entry:
+def _three_line_entry(line: int, record: list[str], notes: Counter[str]) -> ParsedRow:
     if len(record) != 3 or PLACEHOLDER not in record[0]:
         problem = "expected three lines: a sentence with $T$, the term and the polarity"
-        return Entry(line, {"text": record[0]}, problem)
+        return ParsedRow(line, {"text": record[0]}, problem)
     sentence, term, polarity = record
     if sentence.count(PLACEHOLDER) > 1:
         notes["rows with $T$ more than once, where the first is the aspect"] += 1
@@ -38,6 +38,6 @@ def _three_line_entry(line: int, record: list[str], notes: Counter[str]) -> Entr
     )
 
 
-def marked_entry(line: int, text: str, start: int, end: int, polarity: str | None) -> Entry:
+def marked_entry(line: int, text: str, start: int, end: int, polarity: str | None) -> ParsedRow:
     span = {"aspect": text[start:end], "start": start, "end": end}
-    return Entry(line, {"text": text, **span, "polarity": polarity})
+    return ParsedRow(line, {"text": text, **span, "polarity": polarity})

@@ -9,11 +9,11 @@ from xml.sax.xmlreader import AttributesImpl, Locator
 from defusedxml import DefusedXmlException
 from defusedxml.expatreader import create_parser
 
-from absa_tf.data.rows import UNDECODED, WRONG_ENCODING, Entry
+from absa_tf.data.rows.building import UNDECODED, WRONG_ENCODING, ParsedRow
 from absa_tf.errors import InputError
 
 
-def read_xml(lines: Iterable[str]) -> Iterator[Entry]:
+def read_xml(lines: Iterable[str]) -> Iterator[ParsedRow]:
     parser = create_parser()
     sentences = _Sentences(parser)
     parser.setContentHandler(sentences)
@@ -40,14 +40,14 @@ class _Sentences(ContentHandler):
     def __init__(self, locator: Locator) -> None:
         super().__init__()
         self._position = locator
-        self._ready: list[Entry] = []
-        self._aspects: list[Entry] = []
+        self._ready: list[ParsedRow] = []
+        self._aspects: list[ParsedRow] = []
         self._untargeted: list[dict[str, Any]] = []
         self._text: list[str] = []
         self._in_text = False
         self._sentence_line = 0
 
-    def drain(self) -> list[Entry]:
+    def drain(self) -> list[ParsedRow]:
         ready, self._ready = self._ready, []
         return ready
 
@@ -69,7 +69,7 @@ class _Sentences(ContentHandler):
                 "polarity": attrs.get("polarity"),
             }
             opinions = [_opinion(attrs, 0)] if tag == "opinion" and values["polarity"] else []
-            self._aspects.append(Entry(line, values, labels={"opinions": opinions}))
+            self._aspects.append(ParsedRow(line, values, labels={"opinions": opinions}))
 
     def characters(self, content: str) -> None:
         if self._in_text:
@@ -80,11 +80,11 @@ class _Sentences(ContentHandler):
             self._in_text = False
         elif _local(name) == "sentence":
             text = {"text": "".join(self._text)}
-            for line, values, _, labels, _ in self._aspects or [Entry(self._sentence_line, {})]:
+            for line, values, _, labels, _ in self._aspects or [ParsedRow(self._sentence_line, {})]:
                 opinions = (labels["opinions"] if labels else []) + self._untargeted
                 self._untargeted = []
                 labels = {"opinions": opinions, "marks_opinions": False}
-                self._ready.append(Entry(line, text | values, labels=labels))
+                self._ready.append(ParsedRow(line, text | values, labels=labels))
 
 
 def _opinion(attrs: AttributesImpl, aspect: int | None) -> dict[str, Any]:

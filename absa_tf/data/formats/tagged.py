@@ -6,7 +6,7 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from absa_tf.data.formats.research import marked_entry
-from absa_tf.data.rows import Entry
+from absa_tf.data.rows.building import ParsedRow
 
 _TAG = r"O|[BI](?:-[\w-]+)?|[ELSTU]-(?i:pos|neg|neu|asp)\w*"
 TAGGED_TOKEN = re.compile(rf"(.*?)[ \t]+({_TAG})(?:[ \t]+(\S+))?\s*")
@@ -29,7 +29,7 @@ def is_comment(line: str) -> bool:
     return line.startswith("-DOCSTART-")
 
 
-def read_token_lines(lines: Iterable[str], is_conll: bool) -> Iterator[Entry]:
+def read_token_lines(lines: Iterable[str], is_conll: bool) -> Iterator[ParsedRow]:
     """A token and its tag on each line, and in `.atepc` a polarity; a blank line ends a text."""
     numbered = (each for each in enumerate(lines, 1) if not is_comment(each[1]))
     for is_filled, block in groupby(numbered, key=lambda each: bool(each[1].strip())):
@@ -39,14 +39,14 @@ def read_token_lines(lines: Iterable[str], is_conll: bool) -> Iterator[Entry]:
             parts = TAGGED_TOKEN.fullmatch(f"{cells[0]} {cells[-1]}") if is_conll else None
             if not (parts := parts or TAGGED_TOKEN.fullmatch(line)):
                 expected = "expected a token and a tag such as O, B-POS or I-POS, or B-ASP Positive"
-                yield Entry(number, {}, expected)
+                yield ParsedRow(number, {}, expected)
                 break
             tokens.append(_Token(number, *parts.groups()))
         else:
             yield from _entries(tokens)
 
 
-def read_word_tags(lines: Iterable[str]) -> Iterator[Entry]:
+def read_word_tags(lines: Iterable[str]) -> Iterator[ParsedRow]:
     """`Soft bed####Soft=O bed=T-POS`."""
     for number, line in enumerate(lines, 1):
         if parts := WORD_TAGS.fullmatch(line):
@@ -54,10 +54,10 @@ def read_word_tags(lines: Iterable[str]) -> Iterator[Entry]:
             yield from _entries(tokens, parts[1])
         elif line.strip():
             problem = "expected a sentence, ####, then its words, such as Soft=O bed=T-POS"
-            yield Entry(number, {"text": line.strip()}, problem)
+            yield ParsedRow(number, {"text": line.strip()}, problem)
 
 
-def read_bracketed(lines: Iterable[str]) -> Iterator[Entry]:
+def read_bracketed(lines: Iterable[str]) -> Iterator[ParsedRow]:
     """`The [B-ASP]bed[E-ASP] was soft`, and then perhaps `$LABEL$` and a polarity for each."""
     for number, line in enumerate(lines, 1):
         marked, *said = re.split(r"\$LABEL\$|!sent!", line, maxsplit=1)
@@ -70,15 +70,15 @@ def read_bracketed(lines: Iterable[str]) -> Iterator[Entry]:
         polarities = [one.strip() for one in said[0].split(",")] if said else []
         if "ASP]" in text or len(polarities) not in (0, len(spans)):
             problem = "expected each aspect between [B-ASP] and [E-ASP], and one label for each"
-            yield Entry(number, {"text": line.strip()}, problem)
+            yield ParsedRow(number, {"text": line.strip()}, problem)
         elif spans:
             for (start, end), polarity in zip_longest(spans, polarities):
                 yield marked_entry(number, text, start, end, polarity)
         elif text:
-            yield Entry(number, {"text": text})
+            yield ParsedRow(number, {"text": text})
 
 
-def _entries(tokens: Sequence[_Token], text: str = "") -> Iterator[Entry]:
+def _entries(tokens: Sequence[_Token], text: str = "") -> Iterator[ParsedRow]:
     """Offsets are into `text`, or into the joined tokens if it does not hold them."""
     starts = _starts(tokens, text)
     if starts is None:
@@ -100,7 +100,7 @@ def _entries(tokens: Sequence[_Token], text: str = "") -> Iterator[Entry]:
     for line, start, end, polarity in spans:
         yield marked_entry(line, text, start, end, polarity)
     if tokens and not spans:
-        yield Entry(tokens[0].line, {"text": text})
+        yield ParsedRow(tokens[0].line, {"text": text})
 
 
 def _starts(tokens: Sequence[_Token], text: str) -> list[int] | None:

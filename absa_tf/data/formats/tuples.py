@@ -9,9 +9,9 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from absa_tf.data.formats.research import marked_entry
-from absa_tf.data.rows import Entry
-from absa_tf.data.spans import Span, locate
-from absa_tf.data.terms import find_term
+from absa_tf.data.rows.building import ParsedRow
+from absa_tf.data.rows.spans import Span, locate
+from absa_tf.data.words.terms import find_term
 from absa_tf.errors import InputError
 
 _MALFORMED = (ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError)
@@ -31,7 +31,7 @@ def is_named(words: object) -> bool:
     return words not in (None, "", "NULL", "null")
 
 
-def read_tuples(head: Sequence[str], rest: Iterable[str]) -> Iterator[Entry]:
+def read_tuples(head: Sequence[str], rest: Iterable[str]) -> Iterator[ParsedRow]:
     """`text####[triplets or quads]`, and in DMASTE `####Domain` after it."""
     expected = (
         "expected a sentence, ####, then triplets such as [([1], [3], 'POS')] "
@@ -42,7 +42,7 @@ def read_tuples(head: Sequence[str], rest: Iterable[str]) -> Iterator[Entry]:
     return _entries(chain(head, rest), parse, expected, marks_opinions=not has_categories)
 
 
-def read_indexed_quads(lines: Iterable[str]) -> Iterator[Entry]:
+def read_indexed_quads(lines: Iterable[str]) -> Iterator[ParsedRow]:
     """A text, then a tab before each `start,end CATEGORY polarity start,end`."""
     expected = "expected a sentence, then a tab before each quad such as 1,2 FOOD#QUALITY 0 3,4"
     return _entries(lines, _parse_indexed, expected)
@@ -53,7 +53,7 @@ def _entries(
     parse: Callable[[str], tuple[str, list[_Judgement]]],
     expected: str,
     marks_opinions: bool = True,
-) -> Iterator[Entry]:
+) -> Iterator[ParsedRow]:
     flags = {"marks_opinions": marks_opinions, "marks_unjudged": False}
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -61,16 +61,16 @@ def _entries(
         try:
             text, judgements = parse(line.strip())
         except InputError as error:
-            yield Entry(number, {"text": line.strip()}, str(error))
+            yield ParsedRow(number, {"text": line.strip()}, str(error))
         except _MALFORMED:
-            yield Entry(number, {"text": line.strip()}, expected)
+            yield ParsedRow(number, {"text": line.strip()}, expected)
         else:
             yield from _judged_entries(number, text, judgements, flags)
 
 
 def _judged_entries(
     line: int, text: str, judgements: Sequence[_Judgement], flags: dict[str, Any]
-) -> Iterator[Entry]:
+) -> Iterator[ParsedRow]:
     """An entry for each judgement of an aspect. Those of no aspect go with the first."""
     named = [one for one in judgements if one.aspect]
     unnamed = [_listed(one) for one in judgements if not one.aspect]
@@ -79,7 +79,7 @@ def _judged_entries(
         yield entry._replace(labels=flags | {"opinions": [_listed(one), *unnamed]})
         unnamed = []
     if not named:
-        yield Entry(line, {"text": text}, labels=flags | {"opinions": unnamed})
+        yield ParsedRow(line, {"text": text}, labels=flags | {"opinions": unnamed})
 
 
 def _listed(judgement: _Judgement) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import IO, Any
 
-from absa_tf.data.columns import missing_column
 from absa_tf.data.formats.grid import (
     HEAD_ROWS,
     find_header,
@@ -19,32 +18,33 @@ from absa_tf.data.formats.grid import (
     is_blank,
     name_cells,
 )
-from absa_tf.data.options import ReadOptions
-from absa_tf.data.rows import Entry
+from absa_tf.data.rows.building import ParsedRow
+from absa_tf.data.rows.columns import missing_column
+from absa_tf.data.rows.options import ReadOptions
 from absa_tf.errors import InputError
 
 _PARQUET_BATCH_ROWS = 256
 
 
-def read_parquet(stream: IO[bytes]) -> tuple[list[str], Iterator[Entry]]:
+def read_parquet(stream: IO[bytes]) -> tuple[list[str], Iterator[ParsedRow]]:
     import pyarrow.parquet  # Slow to import, and most runs never need it.
 
     with _reading("Parquet"):
         file = pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
 
-    def entries() -> Iterator[Entry]:
+    def entries() -> Iterator[ParsedRow]:
         with _reading("Parquet"):
             batches = file.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False)
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
-                yield Entry(number, plain(row))
+                yield ParsedRow(number, plain(row))
 
     return file.schema_arrow.names, entries()
 
 
 def read_xlsx(
     stream: IO[bytes], options: ReadOptions, notes: Counter[str], stack: ExitStack
-) -> tuple[list[str], Iterator[Entry]]:
+) -> tuple[list[str], Iterator[ParsedRow]]:
     import openpyxl  # Slow to import, and most runs never need it.
 
     with _reading("xlsx"), warnings.catch_warnings(action="ignore"):
@@ -72,7 +72,7 @@ def read_xlsx(
     notes[f"sheets besides {title!r}, not read (see --sheet)"] += sum(map(bool, heads.values())) - 1
     header = header_names(cells)
     rows = islice(_sheet_rows(book[title]), index + 1, None)
-    return header, (Entry(number, name_cells(header, row, None)) for number, row in rows)
+    return header, (ParsedRow(number, name_cells(header, row, None)) for number, row in rows)
 
 
 def _sheet_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from absa_tf.data.columns import candidates
-from absa_tf.data.options import ReadOptions
-from absa_tf.data.ratings import read_rating
-from absa_tf.data.rows import cell_text
-from absa_tf.data.terms import fold
+from absa_tf.data.rows.building import cell_text
+from absa_tf.data.rows.columns import candidates
+from absa_tf.data.rows.options import ReadOptions
+from absa_tf.data.rows.ratings import read_rating
+from absa_tf.data.words.terms import fold
 from absa_tf.errors import InputError
 from absa_tf.reporting.counting.names import unescaped
 from absa_tf.reporting.counting.periods import Timeline, split_into_periods

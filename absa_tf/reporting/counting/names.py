@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Container, Mapping
 from pathlib import Path
 
-from absa_tf.data.terms import fold as fold_word
-from absa_tf.data.word_pattern import blank_markup
+from absa_tf.data.words.pattern import blank_markup
+from absa_tf.data.words.terms import fold as fold_word
 from absa_tf.errors import InputError
 
 _PLURALS = [

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import cycle
 from typing import NamedTuple
 
-from absa_tf.data.labels import normalize_label
+from absa_tf.data.labelled.labels import normalize_label
 
 COMPLAINTS = "complaints"
 PRAISE = "praise"

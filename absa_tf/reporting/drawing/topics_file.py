@@ -5,8 +5,8 @@ from pathlib import Path
 import yaml
 
 from absa_tf.data.files import staged
-from absa_tf.data.terms import has_words
 from absa_tf.data.topics import MAX_PHRASE_CHARACTERS, Topics
+from absa_tf.data.words.terms import has_words
 
 _ADVICE = """\
 # Each topic has example phrases. Rename or delete a topic, or merge two by joining their examples.

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from absa_tf.data.columns import name_words
+from absa_tf.data.rows.columns import name_words
 from absa_tf.errors import InputError
 
 Days = list[date | None]

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from absa_tf.data.columns import column_key
-from absa_tf.data.rows import cell_text
+from absa_tf.data.rows.building import cell_text
+from absa_tf.data.rows.columns import column_key
 from absa_tf.reporting.reading.reviews import Review
 
 _DISTINCTIVE_BYTES = 60  # About twelve English words, or twenty Chinese characters.

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from absa_tf.data.formulas import unguard_formula
-from absa_tf.data.options import ReadOptions
-from absa_tf.data.rows import EMPTY_TEXT, Row, cell_text
-from absa_tf.data.tables import Table, open_table
-from absa_tf.data.terms import find_term
+from absa_tf.data.input_file import InputFile, open_table
+from absa_tf.data.rows.building import EMPTY_TEXT, InputRow, cell_text
+from absa_tf.data.rows.formulas import unguard_formula
+from absa_tf.data.rows.options import ReadOptions
+from absa_tf.data.words.terms import find_term
 from absa_tf.errors import InputError
 from absa_tf.inference.frames import text_column
 from absa_tf.inference.layout import (
@@ -145,7 +145,7 @@ def _any_reviews(path: Path, encoding: str | None) -> Iterator[Review]:
             yield from _from_rows(table.name, table.header, table.columns.text, _restored(table))
 
 
-def _is_unreadable(row: Row) -> bool:
+def _is_unreadable(row: InputRow) -> bool:
     """A row with no text is a rating alone, unless it has an `error` of its own."""
     return bool(row.problem) and not (row.problem == EMPTY_TEXT and "error" in row.values)
 
@@ -182,7 +182,7 @@ def _from_record(number: int, record: Record, place: str) -> Review:
         raise InputError(f"{place}: {_MALFORMED}") from None
 
 
-def _restored(table: Table) -> Iterator[tuple[int, Record]]:
+def _restored(table: InputFile) -> Iterator[tuple[int, Record]]:
     def restored(value: Any) -> Any:
         is_guarded = isinstance(value, str) and table.format in ("csv", "tsv")
         return unguard_formula(value) if is_guarded else value

@@ -1,0 +1,1 @@
+"""What every format shares: which column plays which role, and how a row is checked."""
