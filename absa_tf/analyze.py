@@ -11,7 +11,7 @@ from absa_tf.bulk.job import OUTPUT_EXTENSIONS
 from absa_tf.bulk.journal import read_answers
 from absa_tf.bulk.questions import read_questions
 from absa_tf.bulk.spreadsheets import check_width
-from absa_tf.bulk.stream import tasks_from_table
+from absa_tf.bulk.stream import work_items
 from absa_tf.cli import command
 from absa_tf.cli.predicting import add_job_arguments, check_job_arguments, log_notes, open_job
 from absa_tf.cli.reading import read_options
@@ -74,8 +74,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         job = open_job(args, topics, stack)
         filer = choose_filer(job.analyzer, topics or {}, args.themes, job.analyzer.has_topics)
         writer.check_filer(filer)
-        tasks = tasks_from_table(table, job.analyzer, questions)
-        with job.answering(tasks, args.out, restart=args.restart) as (journal, counts):
+        items = work_items(table, job.analyzer, questions)
+        with job.answering(items, args.out, restart=args.restart) as (journal, counts):
             log_notes(table)
             logger.info(counts)
             filed = writer.write(listed_reviews(read_answers(journal)), filer, topics or ()).filed

@@ -21,7 +21,7 @@ from apache_beam.io.filesystems import FileSystems
 from apache_beam.ml.inference.base import ModelHandler, PredictionResult
 
 import absa_tf
-from absa_tf.bulk.stream import Task, answer_in_windows, task_for
+from absa_tf.bulk.stream import WorkItem, answer_in_windows, work_item
 from absa_tf.data import ReadOptions, open_table
 from absa_tf.data.formats.typed import plain
 from absa_tf.data.rows.building import InputRow, ParsedRow, RowBuilder
@@ -134,13 +134,15 @@ def _answer(
     question: str | None,
     explain: bool,
 ) -> list[Record]:
-    tasks = [_task(review, model, options, question) for review in batch]
-    return [one for window in answer_in_windows(model, tasks, explain=explain) for one in window]
+    items = [_work_item(review, model, options, question) for review in batch]
+    return [one for window in answer_in_windows(model, items, explain=explain) for one in window]
 
 
-def _task(review: Any, model: Analyzer, options: ReadOptions, question: str | None) -> Task:
+def _work_item(
+    review: Any, model: Analyzer, options: ReadOptions, question: str | None
+) -> WorkItem:
     if isinstance(review, InputRow):
-        return task_for(review, model, questions=_asked(review, question))
+        return work_item(review, model, questions=_asked(review, question))
     values, problem = {"text": review}, None
     options = options if isinstance(review, Mapping) else DEFAULT_OPTIONS
     if isinstance(review, Mapping):
@@ -152,7 +154,7 @@ def _task(review: Any, model: Analyzer, options: ReadOptions, question: str | No
     except InputError as error:
         columns, problem = find_columns(["text"], DEFAULT_OPTIONS), problem or str(error)
     row = RowBuilder().build(ParsedRow(0, values, problem), columns)
-    return task_for(row, model, names_line=False, questions=_asked(row, question))
+    return work_item(row, model, names_line=False, questions=_asked(row, question))
 
 
 def _asked(row: InputRow, question: str | None) -> dict[str, str]:

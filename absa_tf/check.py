@@ -31,21 +31,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _show(inventory: Inventory, rows: bool) -> int:
-    findings = inventory.findings
+    problems = inventory.problems
     if rows:
         for record in inventory.records:
             print(json.dumps(record, ensure_ascii=False))
     report = [
-        f"{findings.name}: {inventory.description}",
-        *findings.columns,
+        f"{problems.name}: {inventory.description}",
+        *problems.columns,
         *(f"{name}: {count}" for name, count in inventory.counts.items()),
-        *findings.remarks,
-        f"problems: {findings.count}",
+        *problems.remarks,
+        f"problems: {problems.count}",
     ]
     print("\n".join(report), file=sys.stderr if rows else sys.stdout, flush=True)
-    for problem in findings.problems:
+    for problem in problems.messages:
         print(problem, file=sys.stderr)
-    return findings.count
+    return problems.count
 
 
 if __name__ == "__main__":

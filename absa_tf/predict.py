@@ -12,7 +12,7 @@ from typing import Any
 from absa_tf.bulk.job import OUTPUT_EXTENSIONS, Job
 from absa_tf.bulk.questions import read_questions
 from absa_tf.bulk.spreadsheets import check_width
-from absa_tf.bulk.stream import Task, tasks_from_table
+from absa_tf.bulk.stream import WorkItem, work_items
 from absa_tf.cli import command
 from absa_tf.cli.predicting import add_job_arguments, check_job_arguments, log_notes, open_job
 from absa_tf.cli.reading import read_options
@@ -83,20 +83,20 @@ def main(argv: Sequence[str] | None = None) -> None:
         question = questions.get("text", "")
         check_width(args.out, len(table.header) if table else 1)
         job = open_job(args, topics, stack, shows_progress=not args.text)
-        tasks: Iterable[Task]
+        items: Iterable[WorkItem]
         if table:
-            tasks = tasks_from_table(table, job.analyzer, questions)
+            items = work_items(table, job.analyzer, questions)
         elif args.out or not sys.stdout.isatty():
             asked = {"question": question} if question else {}
             rows = ({"text": text} | asked for text in args.text)
-            tasks = [Task(row, args.aspect or (), question=question) for row in rows]
+            items = [WorkItem(row, args.aspect or (), question=question) for row in rows]
         else:
             _show(job, args.text, args.aspect, question)
             return
         if args.out:
-            counts = job.to_file(tasks, args.out, restart=args.restart)
+            counts = job.to_file(items, args.out, restart=args.restart)
         else:
-            counts = job.to_stream(tasks, sys.stdout.buffer)
+            counts = job.to_stream(items, sys.stdout.buffer)
     if table:
         log_notes(table)
     if table or args.out:

@@ -8,7 +8,7 @@ from pathlib import Path
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.reading import read_options
 from absa_tf.cli.training import add_common_arguments, config_from, describe_run, reads_of
-from absa_tf.config.loading import TEACHER_PRESET
+from absa_tf.config.loading import DOCUMENT_MODEL_PRESET
 from absa_tf.data.corpora.corpus import load_documents
 from absa_tf.runs.prerequisites import check_prerequisites
 from absa_tf.runs.writing import check_free
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     add_common_arguments(parser)
     parser.add_argument("--out", type=Path, metavar="RUN", required=True)
     args = parser.parse_args(argv)
-    config = config_from(args, TEACHER_PRESET)
+    config = config_from(args, DOCUMENT_MODEL_PRESET)
     check_free(args.out, args.overwrite, reads_of(args, config))
     check_prerequisites(config, is_teacher=True)
     corpus = load_documents(config.data, read_options(args))

@@ -14,7 +14,7 @@ from absa_tf.bulk.correction_sheet import sheet
 from absa_tf.bulk.job import OUTPUT_EXTENSIONS, Job
 from absa_tf.bulk.questions import read_questions
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
-from absa_tf.bulk.stream import Task, tasks_from_table
+from absa_tf.bulk.stream import WorkItem, work_items
 from absa_tf.bulk.suggesting import most_worth_labelling
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.predicting import add_topic_and_question_arguments
@@ -61,8 +61,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         questions = read_questions(args.question, table.questions)
         start_tensorflow()
         model = absa_tf.load(args.run, topics=topics)
-        tasks = tasks_from_table(table, model, questions)
-        asked = (_with_question(task, table.columns.question) for task in tasks)
+        items = work_items(table, model, questions)
+        asked = (_with_question(item, table.columns.question) for item in items)
         logger.info(Job(model).to_stream(asked, answers))
     answers.seek(0)
     records: list[Record] = list(map(json.loads, answers))
@@ -96,12 +96,12 @@ def _check_free(out: Path, extensions: Sequence[str], args: argparse.Namespace) 
         raise InputError(f"{out} may hold corrections; choose another --out, or --overwrite")
 
 
-def _with_question(task: Task, column: str | None) -> Task:
+def _with_question(item: WorkItem, column: str | None) -> WorkItem:
     """What the model was asked, under the name that `train` reads with no option."""
-    if not task.question:
-        return task
-    others = {name: cell for name, cell in task.columns.items() if name != column}
-    return task._replace(columns=others | {"question": task.question})
+    if not item.question:
+        return item
+    others = {name: cell for name, cell in item.cells.items() if name != column}
+    return item._replace(cells=others | {"question": item.question})
 
 
 if __name__ == "__main__":

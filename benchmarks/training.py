@@ -30,7 +30,7 @@ def epochs(data: str, vectors: str, rounds: int) -> Iterator[Row]:
     }
     inputs = TrainingInputs(load_examples(configs["base-asc"].data))
     steppers = {
-        name: Stepper(inputs.start(config), config, tf.distribute.get_strategy())
+        name: Stepper(inputs.models.start(config), config, tf.distribute.get_strategy())
         for name, config in configs.items()
     }
     square = tf.random.normal((_SIDE, _SIDE))
@@ -42,7 +42,7 @@ def epochs(data: str, vectors: str, rounds: int) -> Iterator[Row]:
     test = [example for example in inputs.corpus.test if example.aspects]
     spans = [[(aspect.start, aspect.end) for aspect in example.aspects] for example in test]
     for name, stepper in steppers.items():
-        predictor = Predictor(stepper.model, inputs.start(configs[name]).featurizer)
+        predictor = Predictor(stepper.model, inputs.models.start(configs[name]).featurizer)
         jobs[f"{name} inference"] = partial(predictor.predict, [one.text for one in test], spans)
     seconds = in_turns(jobs, rounds)
     median = {name: statistics.median(times) for name, times in seconds.items()}

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from absa_tf.bulk.journal import (
     answer_lines,
-    answered_tasks,
+    answered_items,
     journal_line,
     journal_path,
     open_journal,
@@ -24,7 +24,7 @@ from absa_tf.bulk.journal import (
 )
 from absa_tf.bulk.rechecking import answers_alike
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
-from absa_tf.bulk.stream import Task, answer_in_windows
+from absa_tf.bulk.stream import WorkItem, answer_in_windows
 from absa_tf.data.files import WriteError, staged, writing
 from absa_tf.errors import InputError
 from absa_tf.inference.layout import Record, input_columns, json_line, names_cell, table_rows
@@ -66,7 +66,8 @@ class Counts:
 class Job:
     """A model and how to ask it. Only a job of the same `identity` resumes this one's work.
 
-    With `is_served`, the identity cannot vouch for the model, so a resumed job tests it first.
+    With `is_served`, the model may have changed under the same name, so a resumed job first
+    checks that the server still gives the answers in the journal.
     """
 
     analyzer: Analyzer
@@ -76,20 +77,20 @@ class Job:
     shows_progress: bool = True
     is_served: bool = False
 
-    def to_stream(self, tasks: Iterable[Task], stream: IO[bytes]) -> Counts:
+    def to_stream(self, items: Iterable[WorkItem], stream: IO[bytes]) -> Counts:
         """Write JSON Lines as they are ready."""
         with writing("standard output"):
-            return self._append(tasks, stream, Counts(), lambda task, record: json_line(record))
+            return self._append(items, stream, Counts(), lambda item, record: json_line(record))
 
-    def to_file(self, tasks: Iterable[Task], out: Path, *, restart: bool = False) -> Counts:
+    def to_file(self, items: Iterable[WorkItem], out: Path, *, restart: bool = False) -> Counts:
         """Write `out`, whole or not at all, going on from where the same job last stopped."""
-        with self.answering(tasks, out, restart=restart) as (path, counts):
+        with self.answering(items, out, restart=restart) as (path, counts):
             self.save(path, out)
         return counts
 
     @contextmanager
     def answering(
-        self, tasks: Iterable[Task], out: Path, *, restart: bool = False
+        self, items: Iterable[WorkItem], out: Path, *, restart: bool = False
     ) -> Iterator[tuple[Path, Counts]]:
         """Yield the journal beside `out` once it holds every answer. It is deleted afterwards."""
         model = self.analyzer
@@ -98,7 +99,7 @@ class Job:
         with writing(out), open_journal(path) as journal:
             if restart:
                 journal.truncate(0)
-            remaining, counts = self._resumed(journal, tasks)
+            remaining, counts = self._resumed(journal, items)
             self._append(remaining, journal, counts, journal_line)
             os.fsync(journal.fileno())
             try:
@@ -108,15 +109,17 @@ class Job:
             path.unlink()
         remove_abandoned(out)
 
-    def _resumed(self, journal: IO[bytes], tasks: Iterable[Task]) -> tuple[Iterable[Task], Counts]:
-        """The tasks that the journal has no right answer for, and the counts of the others."""
+    def _resumed(
+        self, journal: IO[bytes], items: Iterable[WorkItem]
+    ) -> tuple[Iterable[WorkItem], Counts]:
+        """The items that the journal has no right answer for, and the counts of the others."""
         if self.is_served and not answers_alike(
-            self.analyzer, answered_tasks(journal), self.explain
+            self.analyzer, answered_items(journal), self.explain
         ):
             logger.info("the server's model has changed, so the job starts again")
             journal.truncate(0)
         counts = Counts()
-        remaining = skip_answered(journal, tasks, counts.add)
+        remaining = skip_answered(journal, items, counts.add)
         if counts.rows:
             logger.info(f"resuming after {counts.rows:,} rows (--restart starts again)")
         return remaining, counts
@@ -143,14 +146,14 @@ class Job:
 
     def _append(
         self,
-        tasks: Iterable[Task],
+        items: Iterable[WorkItem],
         stream: IO[bytes],
         counts: Counts,
-        as_line: Callable[[Task, Record], bytes],
+        as_line: Callable[[WorkItem, Record], bytes],
     ) -> Counts:
-        tasks, answered = tee(tasks)
+        items, answered = tee(items)
         windows = answer_in_windows(
-            self.analyzer, tasks, explain=self.explain, in_flight=self.in_flight
+            self.analyzer, items, explain=self.explain, in_flight=self.in_flight
         )
         with tqdm(
             unit=" rows",

@@ -12,14 +12,14 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from absa_tf.bulk.stream import Task
+from absa_tf.bulk.stream import WorkItem
 from absa_tf.data.files import source_digest
 from absa_tf.errors import InputError
 from absa_tf.inference.layout import Record, input_columns, json_line
 
 _NAME_DIGITS = 10
 _OWNER_ONLY = 0o600
-_TASK_KEY = b', "absa_tf_task": '
+_ITEM_KEY = b', "absa_tf_item": '
 _END = b"}\n"
 
 
@@ -63,32 +63,32 @@ def remove_abandoned(out: Path) -> None:
             path.unlink()
 
 
-def journal_line(task: Task, record: Record) -> bytes:
-    """The record, which starts with the task's columns, and the rest of the task as a last key."""
-    return json_line(record).removesuffix(_END) + _ending(task)
+def journal_line(item: WorkItem, record: Record) -> bytes:
+    """The record, which starts with the item's cells, and the rest of the item as a last key."""
+    return json_line(record).removesuffix(_END) + _ending(item)
 
 
-def _ending(task: Task) -> bytes:
-    return _TASK_KEY + json.dumps(task[1:]).encode() + _END
+def _ending(item: WorkItem) -> bytes:
+    return _ITEM_KEY + json.dumps(item[1:]).encode() + _END
 
 
 def skip_answered(
-    journal: IO[bytes], tasks: Iterable[Task], on_record: Callable[[Record], None]
-) -> Iterator[Task]:
-    """Return the tasks still to do, and cut the journal after the last line that is still right.
+    journal: IO[bytes], items: Iterable[WorkItem], on_record: Callable[[Record], None]
+) -> Iterator[WorkItem]:
+    """Return the items still to do, and cut the journal after the last line that is still right.
 
-    Each line is compared with its task, so a torn line or an edited input costs only the work from
+    Each line is compared with its item, so a torn line or an edited input costs only the work from
     there on, and standard input resumes like a file.
     """
-    remaining = iter(tasks)
+    remaining = iter(items)
     journal.seek(0)
     kept = 0
-    for task in remaining:
+    for item in remaining:
         line = journal.readline()
-        start = json_line(task.columns).removesuffix(_END) + b', "aspects": '
-        answered = line.startswith(start) and line.endswith(_ending(task)) and _parsed(line)
+        start = json_line(item.cells).removesuffix(_END) + b', "aspects": '
+        answered = line.startswith(start) and line.endswith(_ending(item)) and _parsed(line)
         if not answered:
-            remaining = chain([task], remaining)
+            remaining = chain([item], remaining)
             break
         on_record(answered[1])
         kept += len(line)
@@ -97,26 +97,26 @@ def skip_answered(
     return remaining
 
 
-def answered_tasks(journal: IO[bytes]) -> Iterator[tuple[Task, Record]]:
+def answered_items(journal: IO[bytes]) -> Iterator[tuple[WorkItem, Record]]:
     journal.seek(0)
     return filter(None, map(_parsed, journal))
 
 
-def _parsed(line: bytes) -> tuple[Task, Record] | None:
+def _parsed(line: bytes) -> tuple[WorkItem, Record] | None:
     """None for a line that a kill has torn."""
-    answer, _, asked = line.rpartition(_TASK_KEY)
+    answer, _, asked = line.rpartition(_ITEM_KEY)
     try:
         record, (queries, *rest) = json.loads(answer + _END), json.loads(asked.removesuffix(_END))
     except ValueError:
         return None
     queries = [one if isinstance(one, str) else tuple(one) for one in queries]
-    return Task(input_columns(record), queries, *rest), record
+    return WorkItem(input_columns(record), queries, *rest), record
 
 
 def answer_lines(journal: Path) -> Iterator[bytes]:
     """A finished journal as the JSON Lines of the output."""
     with journal.open("rb") as lines:
-        yield from (line.rpartition(_TASK_KEY)[0] + _END for line in lines)
+        yield from (line.rpartition(_ITEM_KEY)[0] + _END for line in lines)
 
 
 def read_answers(journal: Path) -> Iterator[Record]:

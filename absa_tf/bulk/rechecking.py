@@ -9,7 +9,7 @@ import random
 from collections.abc import Iterable
 from typing import Any
 
-from absa_tf.bulk.stream import Task, answer_in_windows
+from absa_tf.bulk.stream import WorkItem, answer_in_windows
 from absa_tf.inference.layout import Record
 from absa_tf.records import Analyzer
 
@@ -18,13 +18,13 @@ _TOLERANCE = 1e-3  # Scores move a little with the other rows of a server's batc
 
 
 def answers_alike(
-    analyzer: Analyzer, answered: Iterable[tuple[Task, Record]], explain: bool
+    analyzer: Analyzer, answered: Iterable[tuple[WorkItem, Record]], explain: bool
 ) -> bool:
-    """Ask a random sample of the tasks again."""
+    """Ask a random sample of the items again."""
     luck = random.Random(0)
     asked = (pair for pair in answered if pair[0].is_asked)
     sample = heapq.nsmallest(RECHECKED_ROWS, asked, key=lambda pair: luck.random())
-    windows = answer_in_windows(analyzer, (task for task, _ in sample), explain=explain)
+    windows = answer_in_windows(analyzer, (item for item, _ in sample), explain=explain)
     fresh = [record for window in windows for record in window]
     return _agree(fresh, [record for _, record in sample])
 

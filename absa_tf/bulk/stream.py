@@ -7,8 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from absa_tf.bulk.questions import question_for
-from absa_tf.data.input_file import InputFile, InputRow
-from absa_tf.data.rows.building import long_question
+from absa_tf.data.input_file import InputFile
+from absa_tf.data.rows.building import InputRow, long_question
 from absa_tf.errors import InputError
 from absa_tf.inference.answers import CANNOT_EXTRACT
 from absa_tf.inference.layout import ANSWER_KEYS, Record, free_name, names_cell
@@ -22,10 +22,10 @@ PARALLEL_WINDOW_ROWS = 128  # Small enough to spread even a modest file over a f
 logger = logging.getLogger(__name__)
 
 
-class Task(NamedTuple):
-    """One text to answer. `columns` has its `text`; with no `queries` the model finds aspects."""
+class WorkItem(NamedTuple):
+    """One text to answer. `cells` has its `text`; with no `queries` the model finds aspects."""
 
-    columns: dict[str, Any]
+    cells: dict[str, Any]
     queries: Sequence[AspectQuery] = ()
     problem: str | None = None
     question: str = ""
@@ -37,9 +37,9 @@ class Task(NamedTuple):
         return bool(self.queries) or not (self.problem or self.is_rating_only)
 
 
-def tasks_from_table(
+def work_items(
     table: InputFile, analyzer: Analyzer, questions: Mapping[str, str] | None = None
-) -> Iterator[Task]:
+) -> Iterator[WorkItem]:
     """`questions` take the place of those columns' headings."""
     names_aspects = table.columns.aspect or table.columns.start or table.aspect_lists
     if not (names_aspects or analyzer.extracts):
@@ -48,15 +48,15 @@ def tasks_from_table(
         for column, heading in table.questions.items():
             if question := (questions or {}).get(column, heading):
                 logger.info(f"{column!r} answers {question!r} (see --question)")
-    return (task_for(row, analyzer, questions=questions) for row in table)
+    return (work_item(row, analyzer, questions=questions) for row in table)
 
 
-def task_for(
+def work_item(
     row: InputRow,
     analyzer: Analyzer,
     names_line: bool = True,
     questions: Mapping[str, str] | None = None,
-) -> Task:
+) -> WorkItem:
     is_rating_only = not (row.text or row.problem)
     question = question_for(row, questions or {}, analyzer.reads_questions) if row.text else ""
     can_answer = row.aspects or analyzer.extracts or is_rating_only
@@ -66,16 +66,16 @@ def task_for(
     )
     if problem and names_line:
         problem = f"line {row.line}: {problem}"
-    return Task(_columns(row, analyzer, question), spans, problem, question, is_rating_only)
+    return WorkItem(_cells(row, analyzer, question), spans, problem, question, is_rating_only)
 
 
-def _columns(row: InputRow, analyzer: Analyzer, question: str) -> Record:
+def _cells(row: InputRow, analyzer: Analyzer, question: str) -> Record:
     """The start of the row's record. The review's other texts have records of their own."""
     roles = row.columns
     place = {"row": row.number, "column": roles.text if row.text else None} if roles.texts else {}
     asked = {"question": question} if question and question != row.cell(roles.question) else {}
     ours = ["text", *place, *asked, *ANSWER_KEYS, *["opinions"] * analyzer.finds_opinions]
-    if names_cell(row.values):  # The user's own, which a report would take for ours.
+    if names_cell(row.values):  # A report would mistake the user's `column` for the one we add.
         ours.append("column")
     theirs = {
         "text" if name == roles.text else free_name(name, ours, row.values): value
@@ -88,16 +88,16 @@ def _columns(row: InputRow, analyzer: Analyzer, question: str) -> Record:
 
 
 def answer_in_windows(
-    analyzer: Analyzer, tasks: Iterable[Task], *, explain: bool = False, in_flight: int = 1
+    analyzer: Analyzer, items: Iterable[WorkItem], *, explain: bool = False, in_flight: int = 1
 ) -> Iterator[list[Record]]:
     """Each window's records. Up to `in_flight` windows are being answered at a time."""
     if in_flight == 1:
-        yield from (_answer(analyzer, window, explain) for window in _windows(tasks, WINDOW_ROWS))
+        yield from (_answer(analyzer, window, explain) for window in _windows(items, WINDOW_ROWS))
         return
     pool = ThreadPoolExecutor(in_flight)
     pending: deque[Future[list[Record]]] = deque()
     try:
-        for window in _windows(tasks, PARALLEL_WINDOW_ROWS):
+        for window in _windows(items, PARALLEL_WINDOW_ROWS):
             pending.append(pool.submit(_answer, analyzer, window, explain))
             # A queue longer than the pool keeps every thread busy behind one slow request.
             while pending and (len(pending) >= 2 * in_flight or pending[0].done()):
@@ -108,12 +108,12 @@ def answer_in_windows(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _windows(tasks: Iterable[Task], rows: int) -> Iterator[list[Task]]:
-    window: list[Task] = []
+def _windows(items: Iterable[WorkItem], rows: int) -> Iterator[list[WorkItem]]:
+    window: list[WorkItem] = []
     characters = 0
-    for task in tasks:
-        window.append(task)
-        characters += len(task.columns["text"])
+    for item in items:
+        window.append(item)
+        characters += len(item.cells["text"])
         if len(window) == rows or characters >= WINDOW_CHARACTERS:
             yield window
             window, characters = [], 0
@@ -121,18 +121,18 @@ def _windows(tasks: Iterable[Task], rows: int) -> Iterator[list[Task]]:
         yield window
 
 
-def _answer(analyzer: Analyzer, window: list[Task], explain: bool) -> list[Record]:
-    sound = [task for task in window if task.is_asked]
-    texts = [task.columns["text"] for task in sound]
-    queries = [task.queries or None for task in sound]
-    questions = [task.question or None for task in sound]
+def _answer(analyzer: Analyzer, window: list[WorkItem], explain: bool) -> list[Record]:
+    sound = [item for item in window if item.is_asked]
+    texts = [item.cells["text"] for item in sound]
+    queries = [item.queries or None for item in sound]
+    questions = [item.question or None for item in sound]
     asked: dict[str, Any] = {"questions": questions} if any(questions) else {}
     predictions = iter(analyzer.predict(texts, queries, explain=explain, **asked))
     nothing: Record = {"aspects": []} | ({"opinions": []} if analyzer.finds_opinions else {})
     nothing["error"] = None
     return [
-        task.columns
-        | (next(predictions).to_dict() if task.is_asked else nothing)
-        | ({"error": task.problem} if task.problem else {})
-        for task in window
+        item.cells
+        | (next(predictions).to_dict() if item.is_asked else nothing)
+        | ({"error": item.problem} if item.problem else {})
+        for item in window
     ]

@@ -41,7 +41,8 @@ def most_worth_labelling(records: Sequence[Record], count: int) -> list[Record]:
         worth = sum(offer / (1 + shown[word]) for word, offer in offers[index].items())
         return -worth / costs[index], index
 
-    # A review's worth only falls, so a stale one is a bound and few are worked out again.
+    # Lazy greedy selection: a review's worth only falls as others are chosen, so its stored worth
+    # is an upper bound, and only the review at the head of the queue needs computing again.
     queue = sorted(map(rank, range(len(distinct))))
     chosen: list[Record] = []
     while queue and len(chosen) < count:
@@ -62,7 +63,8 @@ def _offers(reviews: Sequence[list[_Word]]) -> Iterator[dict[str, float]]:
     for words in reviews:
         offers: dict[str, float] = {}
         for text, doubt in words:
-            # A miss has no confidence. It shows as a word that is marked in other reviews.
+            # A missed finding has no confidence to go by. So a word also counts as doubtful if the
+            # model marks it here and not in other reviews, or the other way round.
             unlike = marks[text] if doubt is None else uses[text] - marks[text]
             doubts = _LEAST_DOUBT + (doubt or 0) + unlike / uses[text]
             # A word that no other review has is worth nothing, which keeps outliers out.
@@ -71,7 +73,7 @@ def _offers(reviews: Sequence[list[_Word]]) -> Iterator[dict[str, float]]:
 
 
 def _costs(lengths: Sequence[int]) -> list[float]:
-    """Each review costs its words and a fixed effort, and a very long one tires its reader."""
+    """The effort to label each review: a fixed part plus its length, and more if very long."""
     usual = max(1, statistics.median(lengths))
     return [(usual + length) * max(1, length / (_LONG * usual)) for length in lengths]
 

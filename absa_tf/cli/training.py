@@ -19,7 +19,7 @@ from absa_tf.scoring.printing import describe_metrics
 logger = logging.getLogger(__name__)
 DEFAULT_PRESET = "encoder-small"
 _REHEARSED = 300
-_TELLING_COUNT = 100
+_RELIABLE_COUNT = 100
 
 
 def count(text: str) -> int:
@@ -130,6 +130,6 @@ def _change(split: str, before: dict[str, float], after: dict[str, Any]) -> str:
     line = f"Before and after, on {after['count']} held-out {split} aspects: " + ", ".join(
         f"{name} {before[name]:.1%} -> {now[name]:.1%}" for name in shown
     )
-    if after["count"] < _TELLING_COUNT:
-        line += f"\nwarning: too few to tell; give --{split} {_TELLING_COUNT} or more aspects"
+    if after["count"] < _RELIABLE_COUNT:
+        line += f"\nwarning: too few to tell; give --{split} {_RELIABLE_COUNT} or more aspects"
     return line

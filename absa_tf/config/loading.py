@@ -20,12 +20,12 @@ PRESETS = (
     "encoder-base",
     "encoder-multilingual",
 )
-TEACHER_PRESET = "teacher"
+DOCUMENT_MODEL_PRESET = "teacher"
 _PRESET_FOLDER = Path(__file__).with_name("presets")
 # Only one aspect of a tweet is marked, and its sentiment is often in another sentence.
 _DATA_DEFAULTS: dict[str | None, dict[str, Any]] = {
     "twitter": {"model": {"extract": False, "split_sentences": False}},
-    # A thousand sentences are too few steps for the links at a preset's own length.
+    # These have about a thousand sentences, so linking opinions to aspects needs more epochs.
     **dict.fromkeys(["aste-14res", "aste-14lap"], {"train": {"epochs": 16}}),
 }
 
@@ -48,7 +48,7 @@ def load_config(source: str | Path, overrides: Mapping[str, Any] | None = None) 
 def config_files(source: Path) -> list[Path]:
     """A file that `load_config` accepts, and the files that it extends."""
     parent = parse_yaml(source.read_bytes(), str(source)).get("extends")
-    is_last = not parent or parent in (*PRESETS, TEACHER_PRESET)
+    is_last = not parent or parent in (*PRESETS, DOCUMENT_MODEL_PRESET)
     return [source, *([] if is_last else config_files(source.resolve().parent / str(parent)))]
 
 
@@ -89,7 +89,7 @@ def parse_yaml(content: str | bytes, where: str, loader: Any = yaml.SafeLoader) 
 
 def _read(source: str | Path, folder: Path, children: tuple[Path, ...]) -> tuple[dict, dict]:
     """The settings that come from presets, and those from the user's own files."""
-    is_preset = source in (*PRESETS, TEACHER_PRESET)
+    is_preset = source in (*PRESETS, DOCUMENT_MODEL_PRESET)
     path = (_PRESET_FOLDER / f"{source}.yaml" if is_preset else folder / source).resolve()
     if not path.is_file():
         raise InputError(f"{source} is neither a config file nor a preset ({', '.join(PRESETS)})")

@@ -39,6 +39,7 @@ class DataConfig(Section):
     common_words: Annotated[int, Field(ge=0)] = 50_000
     """How many of the vectors' commonest words join the training words in the vocabulary."""
     teacher: str | None = None
+    """The run of ATN's document model, made by `pretrain`. It is not a distillation's teacher."""
     init: str | None = None
     """A trained run to continue from."""
     warm_start: bool = False
@@ -93,7 +94,7 @@ class CapsuleConfig(Section):
     iterations: Count = 2
     attention: bool = True
     guided: bool = False
-    """Whether the teacher guides the interactive attention."""
+    """Whether ATN's document model guides the interactive attention."""
     types: Count = 16
     pose_dim: Literal[4, 9, 16, 25, 36, 64] = 16
     kernel_size: Count = 1

@@ -36,8 +36,6 @@ from absa_tf.data.rows.text_columns import (
 )
 from absa_tf.errors import InputError
 
-__all__ = ["ColumnRoles", "InputRow", "InputFile", "open_table"]
-
 _WITH_COLUMNS = ("csv", "tsv", "xlsx", "jsonl", "json", "parquet")
 _ASKING_ROLES = ("text", "aspect", "start", "end", "question", "rating")
 _SAMPLE_ROWS = 200
@@ -52,7 +50,7 @@ logger = logging.getLogger(__name__)
 class InputFile:
     """An open file. Iterate over it, once, for its rows; empty rows are skipped.
 
-    With several text columns there is a `InputRow` for each cell that has text.
+    With several text columns there is an `InputRow` for each cell that has text.
     In JSON Lines, `header` lists the keys of the first rows, and later rows may bring others.
     `notes` counts what was skipped or assumed so far. `aspect_lists` is the column in which the
     first rows list their aspects, if they do. `questions` has each text column, with what its
@@ -98,12 +96,12 @@ def open_table(
     notes: Counter[str] = Counter()
     with ExitStack() as stack:
         with _naming_faults(name):
-            format, header, entries = parse(Path(path), options, notes, stack)
+            format, header, parsed_rows = parse(Path(path), options, notes, stack)
             first: list[ParsedRow] = []
             if format in _WITH_COLUMNS:
-                entries = map(annotations.judged, entries)
-                first = _sample(entries)
-                if "label" not in header and any("label" in entry.values for entry in first):
+                parsed_rows = map(annotations.judged, parsed_rows)
+                first = _sample(parsed_rows)
+                if "label" not in header and any("label" in parsed.values for parsed in first):
                     header.append("label")
             else:
                 options = DEFAULT_OPTIONS  # Column options are meant for the tables beside it.
@@ -117,7 +115,7 @@ def open_table(
             fields = (nested_fields(first) if format in _WITH_COLUMNS else {}) | asked
             joined = {one: key for one, key in asked.items() if IN_LIST in one}
             holders = set(fields.values())
-            seen = [spread(entry, holders, joined) for entry in first]
+            seen = [spread(parsed, holders, joined) for parsed in first]
             seen_headings = {
                 one: headings.get(one, one) for one in spread_header(header, first, fields)
             }
@@ -129,19 +127,19 @@ def open_table(
             headings |= {one: one.rpartition(".")[2].removesuffix(IN_LIST) for one in fields}
             questions = {one: default_question(headings.get(one, one)) for one in texts.read}
             columns = _columns(header, questions, options)[0]
-        entries = chain(first, entries)
+        parsed_rows = chain(first, parsed_rows)
         if opened:
-            entries = (spread(entry, opened, joined) for entry in entries)
+            parsed_rows = (spread(parsed, opened, joined) for parsed in parsed_rows)
         if format in _WITH_COLUMNS and not (options.text_columns or columns.aspect or listed):
             judged = {
                 one for one in seen_headings if any(not is_blank(e.values.get(one)) for e in seen)
             }
             judged |= {f"{one}{IN_LIST}" for one in (columns.label, columns.topic) if one}
             judged |= {*texts.read, columns.question or "", columns.topic or ""}
-            entries = _noting_late_prose(entries, judged, notes)
+            parsed_rows = _noting_late_prose(parsed_rows, judged, notes)
         if {"aspect", "polarity"} <= set(header):
-            entries = with_whole_cells(entries)
-        rows = _rows(name, entries, header, questions, options, reads_lists, notes)
+            parsed_rows = with_whole_cells(parsed_rows)
+        rows = _rows(name, parsed_rows, header, questions, options, reads_lists, notes)
         table = InputFile(
             name, format, header, columns, rows, notes, listed, questions, texts.unread
         )
@@ -150,36 +148,36 @@ def open_table(
         yield table
 
 
-def _sample(entries: Iterator[ParsedRow]) -> list[ParsedRow]:
+def _sample(parsed_rows: Iterator[ParsedRow]) -> list[ParsedRow]:
     """The first rows, by which the columns are judged."""
     sample, characters = [], 0
-    for entry in entries:
-        sample.append(entry)
-        characters += sum(len(cell) for cell in entry.values.values() if isinstance(cell, str))
+    for parsed in parsed_rows:
+        sample.append(parsed)
+        characters += sum(len(cell) for cell in parsed.values.values() if isinstance(cell, str))
         if len(sample) == _SAMPLE_ROWS or characters > _SAMPLE_CHARACTERS:
             break
     return sample
 
 
 def _noting_late_prose(
-    entries: Iterator[ParsedRow], judged: set[str], notes: Counter[str]
+    parsed_rows: Iterator[ParsedRow], judged: set[str], notes: Counter[str]
 ) -> Iterator[ParsedRow]:
     """Count the sentences in lists, and in columns that the first rows gave no way to judge."""
-    for entry in entries:
-        for key, value in entry.values.items():
+    for parsed in parsed_rows:
+        for key, value in parsed.values.items():
             cells = leaves(key, value)
             names = (one for one, cell in cells if one not in judged and holds_sentence(one, cell))
             # Objects keyed by ids would bring new names without end.
             for name in dict.fromkeys(one if len(notes) < _MOST_NOTES else key for one in names):
                 notes[f"cells of {name!r} not read as text (see --text-column)"] += 1
-        yield entry
+        yield parsed
 
 
 def _texts_and_lists(
     headings: Mapping[str, str], first: list[ParsedRow], options: ReadOptions, reads_lists: bool
 ) -> tuple[TextColumns, str | None]:
     """The text columns, and the column that lists aspects. Labels belong to a single text."""
-    header, rows = list(headings), [entry.values for entry in first]
+    header, rows = list(headings), [parsed.values for parsed in first]
     texts = find_text_columns(headings, rows, options)
     usual = [] if options.text_columns else usual_text_columns(header, rows, options)
     columns = find_columns(header, options.with_text((usual or texts.read)[0]))
@@ -210,7 +208,7 @@ def _columns(
 
 def _rows(
     name: str,
-    entries: Iterator[ParsedRow],
+    parsed_rows: Iterator[ParsedRow],
     header: list[str],
     questions: Mapping[str, str | None],
     options: ReadOptions,
@@ -225,19 +223,19 @@ def _rows(
 
     number = 0
     with _naming_faults(name):
-        for entry in entries:
+        for parsed in parsed_rows:
             try:
-                columns = columns_with(tuple(key for key in entry.values if key not in known))
+                columns = columns_with(tuple(key for key in parsed.values if key not in known))
             except InputError as error:
-                columns, entry = columns_with(()), entry._replace(problem=str(error))
-            entry = annotations.restated(entry, columns[0]) if reads_lists else entry
-            cells = [builder.build(entry, one, number + 1) for one in columns]
+                columns, parsed = columns_with(()), parsed._replace(problem=str(error))
+            parsed = annotations.restated(parsed, columns[0]) if reads_lists else parsed
+            cells = [builder.build(parsed, one, number + 1) for one in columns]
             filled = [row for row in cells if row.problem != EMPTY_TEXT]
-            if not filled and is_total(entry):
+            if not filled and is_total(parsed):
                 notes["rows of totals, skipped"] += 1
                 continue
             number += 1
-            if entry.problem:  # Its cells may be in the wrong columns, so it fails once.
+            if parsed.problem:  # Its cells may be in the wrong columns, so it fails once.
                 filled = filled[:1]
             yield from filled or [_without_text(cells[0])]
 

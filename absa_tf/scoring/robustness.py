@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from absa_tf.data.words.clauses import OPPOSITE, links_for, mid_sentence, open_ended
+from absa_tf.data.words.clauses import OPPOSITE, conjunctions_for, mid_sentence, open_ended
 from absa_tf.records import Analyzer, AspectPrediction, Example
 from absa_tf.scoring.evaluation import Evaluation
 
@@ -58,7 +58,7 @@ def _added_clauses(
     agreeing: bool,
 ) -> list[Probe]:
     generator = random.Random(seed)
-    links = links_for(example.text for example in examples)
+    conjunctions = conjunctions_for(example.text for example in examples)
     clauses = [
         example
         for example in examples
@@ -77,7 +77,9 @@ def _added_clauses(
             and answer.term.lower() not in clause.text.lower()
         )
         if answer.end <= len(opening) and (clause := next(fitting, None)):
-            joined = f"{opening}{generator.choice(links)} {mid_sentence(clause.text.strip())}"
+            joined = (
+                f"{opening}{generator.choice(conjunctions)} {mid_sentence(clause.text.strip())}"
+            )
             probes.append(Probe(joined, (answer.start, answer.end), answer.polarity))
     return probes
 

@@ -70,21 +70,23 @@ class Featurizer:
 
         `questions` has what each text answers, or an empty string.
         """
-        found = {name: each.ids(words) for name, each in self._vocabularies().items()}
+        flat_ids = {name: each.ids(words) for name, each in self._vocabularies().items()}
         if self.tokenizer:
-            found |= self.tokenizer.word_pieces(*self._as_read(texts, words))._asdict()
+            flat_ids |= self.tokenizer.word_pieces(*self._as_read(texts, words))._asdict()
         if self.tokenizer and questions is not None:
-            found |= self._question_pieces(self.tokenizer, questions, words.row)
-        return found
+            flat_ids |= self._question_pieces(self.tokenizer, questions, words.row)
+        return flat_ids
 
-    def sizes(self, found: Features, begin: tf.Tensor, end: tf.Tensor) -> tf.Tensor:
+    def sizes(self, flat_ids: Features, begin: tf.Tensor, end: tf.Tensor) -> tf.Tensor:
         """How many tokens the encoder reads for each range of words."""
         if not self.tokenizer:
             return end - begin
-        size = flat.take(found["stop"], end - 1) - flat.take(found["first"], begin) + 2
-        return size + (flat.take(found["question_size"], begin) if "question_size" in found else 0)
+        size = flat.take(flat_ids["stop"], end - 1) - flat.take(flat_ids["first"], begin) + 2
+        return size + (
+            flat.take(flat_ids["question_size"], begin) if "question_size" in flat_ids else 0
+        )
 
-    def passages(self, found: Features, begin: tf.Tensor, end: tf.Tensor) -> Features:
+    def passages(self, flat_ids: Features, begin: tf.Tensor, end: tf.Tensor) -> Features:
         """Padded inputs for non-empty ranges of words.
 
         Always `word_count` `(passages,)`. With vocabularies, `word_ids` and `teacher_ids`
@@ -93,30 +95,30 @@ class Featurizer:
         """
         features = {"word_count": end - begin}
         for name in self._vocabularies():
-            features[name] = flat.padded(found[name], begin, end, UNKNOWN_ID)
+            features[name] = flat.padded(flat_ids[name], begin, end, UNKNOWN_ID)
         if self.tokenizer:
-            first, stop = flat.take(found["first"], begin), flat.take(found["stop"], end - 1)
+            first, stop = flat.take(flat_ids["first"], begin), flat.take(flat_ids["stop"], end - 1)
             # The end marker is the padding, so only the longest row needs an extra column for it.
-            inner = flat.padded(found["ids"], first, stop, self.tokenizer.end_id)
+            inner = flat.padded(flat_ids["ids"], first, stop, self.tokenizer.end_id)
             closed = tf.pad(inner, [[0, 0], [0, 1]], constant_values=self.tokenizer.end_id)
-            count = self.sizes(found, begin, end)
-            if "question_size" in found:
-                closed = _after_questions(closed, found, begin, tf.reduce_max(count))
+            count = self.sizes(flat_ids, begin, end)
+            if "question_size" in flat_ids:
+                closed = _after_questions(closed, flat_ids, begin, tf.reduce_max(count))
             # Turns an index into the batch's flat pieces into a column of `piece_ids`.
             shift = (count - 1 - stop)[:, None]
             features |= {
                 "piece_ids": tf.pad(closed, [[0, 0], [1, 0]], "CONSTANT", self.tokenizer.start_id),
                 "piece_count": count,
-                "first_piece": flat.padded(found["first"], begin, end, 0) + shift,
-                "stop_piece": flat.padded(found["stop"], begin, end, 0) + shift,
+                "first_piece": flat.padded(flat_ids["first"], begin, end, 0) + shift,
+                "stop_piece": flat.padded(flat_ids["stop"], begin, end, 0) + shift,
             }
         return features
 
     def whole_texts(self, texts: tf.Tensor, questions: tf.Tensor | None = None) -> Features:
         """Inputs for texts that are one passage each."""
         words = self.split(texts)
-        found = self.look_up(texts, words, questions)
-        return self.passages(found, words.row_words[:-1], words.row_words[1:])
+        flat_ids = self.look_up(texts, words, questions)
+        return self.passages(flat_ids, words.row_words[:-1], words.row_words[1:])
 
     def resources(self) -> list[Any]:
         tables = [vocabulary.table for vocabulary in self._vocabularies().values()]
@@ -157,19 +159,19 @@ class Featurizer:
 
 
 def _after_questions(
-    ids: tf.Tensor, found: Features, begin: tf.Tensor, longest: tf.Tensor
+    ids: tf.Tensor, flat_ids: Features, begin: tf.Tensor, longest: tf.Tensor
 ) -> tf.Tensor:
     """Each row as its question, an end marker and then its answer from `ids`.
 
     The last column of `ids` is always the end marker, so it serves as separator and as padding.
     """
-    first, size = (flat.take(found[f"question_{part}"], begin) for part in ("first", "size"))
+    first, size = (flat.take(flat_ids[f"question_{part}"], begin) for part in ("first", "size"))
     column, last = tf.range(tf.maximum(longest, 1) - 1), tf.shape(ids)[1] - 1
     moved = column - size[:, None]
     answer = tf.gather(ids, tf.where(moved < 0, last, tf.minimum(moved, last)), batch_dims=1)
     in_question = moved < -1
     asked = flat.take(
-        tf.pad(found["question_ids"], [[1, 0]]),
+        tf.pad(flat_ids["question_ids"], [[1, 0]]),
         tf.where(in_question, first[:, None] + column + 1, 0),
     )
     return tf.where(in_question, asked, answer)

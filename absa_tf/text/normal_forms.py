@@ -20,7 +20,7 @@ _END = 0x110000  # Closes each sorted table, so that every search lands on an en
 _CLASSES = 256
 
 
-class _Table(NamedTuple):
+class _Decompositions(NamedTuple):
     """`keys[i]` becomes `values[splits[i]:splits[i + 1]]`; `marks` have combining `classes`."""
 
     keys: tf.Tensor
@@ -40,7 +40,7 @@ def fold(words: tf.Tensor) -> tf.Tensor:
     return _normalize(tf.where(tf.equal(words, "’"), "'", words), _table(folds=True))
 
 
-def _normalize(words: tf.Tensor, table: _Table) -> tf.Tensor:
+def _normalize(words: tf.Tensor, table: _Decompositions) -> tf.Tensor:
     word_splits, codes = _decode(words)
     entry = flat.count_below(table.keys, codes)
     changes = tf.equal(flat.take(table.keys, entry), codes)
@@ -54,7 +54,7 @@ def _normalize(words: tf.Tensor, table: _Table) -> tf.Tensor:
     return _encode(word_splits, _order_marks(word_splits, codes, table))
 
 
-def _order_marks(word_splits: tf.Tensor, codes: tf.Tensor, table: _Table) -> tf.Tensor:
+def _order_marks(word_splits: tf.Tensor, codes: tf.Tensor, table: _Decompositions) -> tf.Tensor:
     """Sort each run of combining marks by class, keeping the order within a class."""
     entry = flat.count_below(table.marks, codes)
     at = flat.where(tf.equal(flat.take(table.marks, entry), codes))
@@ -66,7 +66,7 @@ def _order_marks(word_splits: tf.Tensor, codes: tf.Tensor, table: _Table) -> tf.
 
 
 @functools.cache
-def _table(folds: bool) -> _Table:
+def _table(folds: bool) -> _Decompositions:
     with tf.init_scope():
         codes = np.concatenate([np.arange(*each, dtype=np.int32) for each in _CODE_RANGES])
         characters = _encode(tf.range(len(codes) + 1), codes)
@@ -75,7 +75,7 @@ def _table(folds: bool) -> _Table:
         changed = flat.where(tf.not_equal(normal, characters))
         splits, values = _decode(tf.concat([flat.take(normal, changed), [""]], 0))
         classes = np.array([unicodedata.combining(chr(code)) for code in codes.tolist()], np.int64)
-        return _Table(
+        return _Decompositions(
             keys=tf.constant(np.append(codes[changed.numpy()], _END), tf.int32),
             splits=splits,
             values=values,

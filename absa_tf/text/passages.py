@@ -11,7 +11,7 @@ MAX_PASSAGE_WORDS = 96
 MAX_JOINED_WORDS = 128
 _CORE_WORDS = 80
 _MARGIN_WORDS = 16
-_MAX_MOVE_WORDS = 31  # Under half of the shortest even core, so cuts never meet.
+_MAX_MOVE_WORDS = 31  # Under half of the shortest core, so that moved cuts cannot cross.
 
 _STOP = "[.!?。！？]"
 _CLOSER = r"""["')\]”’」]"""

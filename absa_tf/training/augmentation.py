@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa_tf.data.words.clauses import links_for, mid_sentence, open_ended
+from absa_tf.data.words.clauses import conjunctions_for, mid_sentence, open_ended
 from absa_tf.data.words.terms import folded_words
 from absa_tf.records import SoftTargets
 from absa_tf.tasks.passage import UNSCORED, Link, Passage
@@ -23,7 +23,7 @@ def add_clauses(
     that a sentence with no contrast has the commonest polarity. Beyond the share `contrast`, a
     clause has any polarity, so that it says nothing of the passage's.
     """
-    links = links_for(passage.text for passage in passages)
+    conjunctions = conjunctions_for(passage.text for passage in passages)
     pools = _short_passages_by_label(passages)
 
     def with_clause(passage: Passage) -> Passage:
@@ -40,7 +40,7 @@ def add_clauses(
             if any(map(set(folded_words(clause.text)).issuperset, terms)):
                 continue
             left, right = (passage, clause) if generator.random() < 0.5 else (clause, passage)
-            if joined := _join(left, links[generator.integers(len(links))], right):
+            if joined := _join(left, conjunctions[generator.integers(len(conjunctions))], right):
                 return joined
         return passage
 
@@ -57,11 +57,11 @@ def _short_passages_by_label(passages: Sequence[Passage]) -> dict[int, list[Pass
     return {label: found[: (len(found) + 1) // 2] for label, found in by_label.items()}
 
 
-def _join(left: Passage, link: str, right: Passage) -> Passage | None:
+def _join(left: Passage, conjunction: str, right: Passage) -> Passage | None:
     text = open_ended(left.text)
     # Punctuation marks count as words, so subtract those that `open_ended` removed.
     words = left.words - len(left.text[len(text) :].replace(" ", ""))
-    shift = words + len(link.split())
+    shift = words + len(conjunction.split())
     if (
         # Both need the same kinds of labels. If only one marked opinions, the joined passage would
         # teach that the other's words hold none.
@@ -76,7 +76,7 @@ def _join(left: Passage, link: str, right: Passage) -> Passage | None:
     moved = (one._replace(first=one.first + shift, stop=one.stop + shift) for one in right.aspects)
     opinions = (*(left.opinions or ()), *(_moved(one, shift) for one in right.opinions or ()))
     return Passage(
-        f"{text}{link} {mid_sentence(right.text)}",
+        f"{text}{conjunction} {mid_sentence(right.text)}",
         shift + right.words,
         (*left.aspects, *moved),
         None if left.opinions is None else opinions,

@@ -64,7 +64,7 @@ class Workers:
         self._is_alone = not isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy)
         self.is_chief: bool = self._is_alone or strategy.extended.should_checkpoint
 
-    def chiefs(self, value: float) -> float:
+    def from_chief(self, value: float) -> float:
         """The chief's `value`, so that workers that round differently stop at the same epoch."""
         return self._gather(value)[0]
 

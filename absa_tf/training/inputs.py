@@ -1,112 +1,63 @@
-"""A cache of what is slow to load, shared by a training's epochs and a search's trials."""
-
-from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeVar
+"""A corpus as the passages to train on, cut once for all epochs and trials."""
 
 import numpy as np
 
 from absa_tf.config import Config
 from absa_tf.data.corpora.corpus import Corpus
-from absa_tf.inference.predictor import Predictor
 from absa_tf.records import Example
-from absa_tf.runs.prerequisites import warm_start
 from absa_tf.tasks.passage import Passage
-from absa_tf.training.document_model import DocumentModelReader, load_document_model
 from absa_tf.training.noise import add_noise
 from absa_tf.training.passages import document_passages, example_passages
 from absa_tf.training.rehearsal import with_rehearsal
-from absa_tf.training.start import (
-    Start,
-    configured,
-    from_pretrained,
-    from_ready_made,
-    from_run,
-    from_vectors,
-)
-
-Loaded = TypeVar("Loaded")
+from absa_tf.training.starting_models import StartingModels
 
 
 class TrainingInputs:
-    """Serves any config on one corpus. Each cache key holds the settings that its value needs."""
+    """Serves any config on one corpus. Cutting needs the featurizer of one of `models`."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus = corpus
-        self._loaded: dict[tuple, Any] = {}
+    def __init__(self, corpus: Corpus, models: StartingModels | None = None) -> None:
+        self.corpus, self.models = corpus, models or StartingModels(corpus)
+        self._examples: dict[tuple, list[Example]] = {}
+        self._passages: dict[tuple, list[Passage]] = {}
 
     def with_corpus(self, corpus: Corpus, same_start: bool = False) -> "TrainingInputs":
-        """For other texts with the same labels. No pretrained model is loaded again.
-
-        `same_start` also keeps a BiLSTM's vocabulary, which its trained weights depend on.
-        """
-        other = TrainingInputs(corpus)
-        shared = (
-            "encoder",
-            "document model",
-            "parent",
-            *(("init", "vectors") if same_start else ()),
-        )
-        other._loaded = {key: one for key, one in self._loaded.items() if key[0] in shared}
-        return other
-
-    def start(self, config: Config) -> Start:
-        data, model = config.data, config.model
-        key: tuple
-        load: Callable[[Config, Corpus], Start]
-        if data.init:
-            key, load = ("init", data, model.transformer), partial(from_run, data.init)
-        elif ready_made := warm_start(config):
-            key, load = ("encoder", ready_made), partial(from_ready_made, ready_made)
-        elif model.encoder == "transformer":
-            key, load = ("encoder", model.transformer.name), from_pretrained
-        else:
-            learned_dim = None if data.vectors else model.bilstm.embedding_dim
-            key, load = ("vectors", data.vectors, data.common_words, learned_dim), from_vectors
-        start = self._once(key, partial(load, config, self.corpus))
-        fused = self._document_model(config) if model.head == "fused" else None
-        return configured(start, config, fused)
+        return TrainingInputs(corpus, self.models.for_corpus(corpus, same_start))
 
     def passages(self, config: Config, noise: np.random.Generator | None = None) -> list[Passage]:
         """The training passages. With `noise` and `train.noise`, newly noised at each call."""
-        train, labels, model = self.corpus.train, self.corpus.labels, config.model
-        if self.corpus.has_documents:
-            return self._once(("documents",), lambda: document_passages(train, labels))
-        rehearse, guide = config.train.rehearse, model.needs_teacher and config.data
-        key = ("passages", *model.task_names, model.split_sentences, guide, rehearse)
-
-        def examples() -> list[Example]:
-            if not (rehearse and config.data.init):
-                return train
-            return with_rehearsal(train, self.parent(config), rehearse)
-
-        def cut(examples: list[Example]) -> list[Passage]:
-            featurizer = self.start(config).featurizer
-            return self.guided(config, example_passages(examples, labels, model, featurizer))
-
-        clean = self._once(("examples", config.data.init, rehearse), examples)
-        if noise and config.train.noise:
-            return cut(add_noise(clean, config.train.noise, noise))
-        return self._once((*key, model.questions, model.informal), lambda: cut(clean))
-
-    def parent(self, config: Config) -> Predictor | None:
-        """The run that `config` continues, if it answers with the same labels."""
-        if not config.data.init:
-            return None
-        parent = self._once(("parent", config.data.init), partial(Predictor.load, config.data.init))
-        return parent if parent.labels == self.corpus.labels else None
+        if noise and config.train.noise and not self.corpus.has_documents:
+            return self._cut(config, add_noise(self._rehearsed(config), config.train.noise, noise))
+        key = _cutting_settings(config)
+        if key not in self._passages:
+            if self.corpus.has_documents:
+                self._passages[key] = document_passages(self.corpus.train, self.corpus.labels)
+            else:
+                self._passages[key] = self._cut(config, self._rehearsed(config))
+        return self._passages[key]
 
     def guided(self, config: Config, passages: list[Passage]) -> list[Passage]:
         """`passages` with the attention of ATN's document model, if the head needs it."""
         if not config.model.needs_teacher:
             return passages
-        return self._document_model(config).guided(passages)
+        return self.models.document_model(config).guided(passages)
 
-    def _document_model(self, config: Config) -> DocumentModelReader:
-        key = ("document model", config.data.teacher)
-        return self._once(key, partial(load_document_model, config.data))
+    def _rehearsed(self, config: Config) -> list[Example]:
+        """The training examples, and any answers of a continued run that it must not forget."""
+        train, count = self.corpus.train, config.train.rehearse
+        if not (count and config.data.init):
+            return train
+        if (key := (config.data.init, count)) not in self._examples:
+            self._examples[key] = with_rehearsal(train, self.models.parent(config), count)
+        return self._examples[key]
 
-    def _once(self, key: tuple, load: Callable[[], Loaded]) -> Loaded:
-        if key not in self._loaded:
-            self._loaded[key] = load()
-        return self._loaded[key]
+    def _cut(self, config: Config, examples: list[Example]) -> list[Passage]:
+        featurizer = self.models.start(config).featurizer
+        passages = example_passages(examples, self.corpus.labels, config.model, featurizer)
+        return self.guided(config, passages)
+
+
+def _cutting_settings(config: Config) -> tuple:
+    """The settings on which the passages depend."""
+    model = config.model
+    reading = (model.split_sentences, model.questions, model.informal)
+    return *model.task_names, *reading, model.needs_teacher and config.data, config.train.rehearse

@@ -68,7 +68,7 @@ def fit(
         weights = stepper.results()
         scorer.adopt(weights)
         dev = scorer.score(inputs.corpus.dev)
-        record["dev_score"] = workers.chiefs(monitored_score(dev, config.train.monitor))
+        record["dev_score"] = workers.from_chief(monitored_score(dev, config.train.monitor))
         record |= {f"dev_{name}": value for name, value in figures(dev).items()}
         if config.train.track_test and inputs.corpus.test:
             test = scorer.score(inputs.corpus.test)
@@ -122,7 +122,7 @@ def train_epoch(
     generator = np.random.default_rng([config.seed, done])
     passages = inputs.passages(config, noise=generator)
     if options.negate and is_english(passages):
-        labels, informal = inputs.corpus.labels, inputs.start(config).featurizer.informal
+        labels, informal = inputs.corpus.labels, inputs.models.start(config).featurizer.informal
         copies = negated_copies(passages, labels, options.negate, generator, informal)
         passages = passages + copies
     if options.augment:
@@ -151,7 +151,7 @@ def train_epoch(
 def _resume(
     config: Config, inputs: TrainingInputs, folder: Path, strategy: tf.distribute.Strategy
 ) -> tuple[Stepper, Scorer, Progress]:
-    start = inputs.start(config)
+    start = inputs.models.start(config)
     stepper, scorer = Stepper(start, config, strategy), Scorer(start, config)
     for task in stepper.model.tasks:
         task.prepare(inputs.passages(config))

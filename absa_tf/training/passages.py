@@ -26,12 +26,12 @@ def example_passages(
     """Passages with a scored aspect and, for a model that extracts, all the others too."""
     # Some data sets mark every aspect, and others only those with an opinion. In a mixture, an
     # unmarked word of the second kind must not be taught as no aspect.
-    seeks_all = config.opinions is not True and any(one.marks_unjudged for one in examples)
+    has_unjudged = config.opinions is not True and any(one.marks_unjudged for one in examples)
     cut = partial(_cut, labels=labels, config=config, featurizer=featurizer or Featurizer())
     return [
         passage
         for at in range(0, len(examples), _TEXTS_AT_ONCE)
-        for passage in cut(examples[at : at + _TEXTS_AT_ONCE], seeks_all)
+        for passage in cut(examples[at : at + _TEXTS_AT_ONCE], has_unjudged)
     ]
 
 
@@ -51,7 +51,7 @@ def document_passages(documents: Sequence[Document], labels: Sequence[str]) -> l
 
 def _cut(
     examples: Sequence[Example],
-    seeks_all: bool,
+    has_unjudged: bool,
     labels: Sequence[str],
     config: ModelConfig,
     featurizer: Featurizer,
@@ -105,7 +105,8 @@ def _cut(
             end - begin,
             aspects,
             opinions if example.marks_opinions and config.opinions is True else None,
-            lists_aspects=example.marks_all_aspects and (example.marks_unjudged or not seeks_all),
+            lists_aspects=example.marks_all_aspects
+            and (example.marks_unjudged or not has_unjudged),
             question=example.question if config.questions is True else "",
             soft={
                 name: _on_words(one, starts[own], ends[own]) for name, one in example.soft.items()

@@ -85,7 +85,7 @@ def _assess(fitted: Fitted, config: Config, inputs: TrainingInputs) -> dict[str,
     metrics["dev"] = scorer.score(corpus.dev)
     if corpus.test:
         metrics["test"] = fitted.final.score(corpus.test)
-    if parent := inputs.parent(config):
+    if parent := inputs.models.parent(config):
         split = "test" if corpus.test else "dev"
         metrics["before"] = {split: figures(evaluate(parent, getattr(corpus, split)).metrics)}
     if fitted.refitted:
@@ -113,7 +113,7 @@ def _run(
         config = config_to_resume(config, folder / TRAINING)
     config = _with_languages_of(corpus, settled(config, corpus))
     identity = training_identity(config, corpus)
-    inputs.start(config)  # A missing encoder or vector file must leave nothing behind.
+    inputs.models.start(config)  # A missing encoder or vector file must leave nothing behind.
     with workers.watched():
         is_started = _is_started(folder, identity, overwrite)
         if not workers.agree(identity):

@@ -41,7 +41,7 @@ def search(
     name = cluster_name()
     plan = plan.settled(corpus)
     inputs = TrainingInputs(replace(corpus, test=[]))
-    inputs.start(plan.config)  # A missing encoder or vector file must leave nothing behind.
+    inputs.models.start(plan.config)  # A missing encoder or vector file must leave nothing behind.
     if name and "chief" not in name:
         _work(name, plan, inputs, strategy)
         return None

@@ -22,7 +22,7 @@ BUILT_IN = Path(__file__).with_name("built_in_space.yaml")
 _FORMS = "write a list of choices, {choices: [...]} or {min: ..., max: ...}"
 _FREE_DATA_KEYS = ("data.vectors", "data.common_words", "data.teacher")
 _FIXED = {
-    "seed": "a lucky seed is no finding; average over several with --seeds",
+    "seed": "the best seed is only luck; average over several with --seeds",
     "data": "every trial needs the same training and dev data",
     "train.monitor": "it is the objective",
     "train.refit": "it comes after a trial's dev score",

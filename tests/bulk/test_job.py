@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from absa_tf.bulk import stream
 from absa_tf.bulk.job import Job
 from absa_tf.bulk.journal import open_journal
-from absa_tf.bulk.stream import Task, answer_in_windows
+from absa_tf.bulk.stream import WorkItem, answer_in_windows
 from absa_tf.data.rows.formulas import guard_formula, unguard_formula
 from absa_tf.errors import InputError
 from absa_tf.runs.run_folder import digest
@@ -20,20 +20,20 @@ from tests.bulk.keyword_model import KeywordModel
 KILLED_IN_THIRD_WINDOW = """
 import os, pathlib, signal, sys
 from absa_tf.bulk.job import Job
-from absa_tf.bulk.stream import Task
+from absa_tf.bulk.stream import WorkItem
 from tests.bulk.keyword_model import KeywordModel
 
 def die(model):
     if len(model.calls) == 3:
         os.kill(os.getpid(), signal.SIGKILL)
 
-tasks = (Task({"text": f"wine {number}"}) for number in range(3000))
-Job(KeywordModel(before_call=die)).to_file(tasks, pathlib.Path(sys.argv[1]))
+items = (WorkItem({"text": f"wine {number}"}) for number in range(3000))
+Job(KeywordModel(before_call=die)).to_file(items, pathlib.Path(sys.argv[1]))
 """
 
 
-def tasks(count):
-    return [Task({"text": f"wine {number}"}) for number in range(count)]
+def items(count):
+    return [WorkItem({"text": f"wine {number}"}) for number in range(count)]
 
 
 def texts(path):
@@ -55,7 +55,7 @@ def interrupted(tmp_path, small_windows):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Job(KeywordModel(before_call=stop)).to_file(tasks(6), tmp_path / "out.jsonl")
+        Job(KeywordModel(before_call=stop)).to_file(items(6), tmp_path / "out.jsonl")
     return tmp_path / "out.jsonl"
 
 
@@ -66,9 +66,9 @@ def test_a_killed_job_resumes_to_the_same_bytes(tmp_path, pytestconfig):
     assert not out.exists()
 
     model = KeywordModel()
-    counts = Job(model).to_file(tasks(3000), out)
+    counts = Job(model).to_file(items(3000), out)
     assert (counts.rows, counts.aspects, sum(map(len, model.calls))) == (3000, 3000, 3000 - 2048)
-    Job(KeywordModel()).to_file(tasks(3000), whole)
+    Job(KeywordModel()).to_file(items(3000), whole)
     assert out.read_bytes() == whole.read_bytes()
     assert sorted(tmp_path.iterdir()) == [out, whole]
 
@@ -78,15 +78,15 @@ def test_a_torn_line_is_answered_again(interrupted, missing_bytes):
     (journal,) = interrupted.parent.glob("*.partial")
     journal.write_bytes(journal.read_bytes()[:-missing_bytes])
     model = KeywordModel()
-    Job(model).to_file(tasks(6), interrupted)
+    Job(model).to_file(items(6), interrupted)
     assert model.calls[0][0] == "wine 3"
     assert texts(interrupted) == [f"wine {number}" for number in range(6)]
 
 
-@pytest.mark.parametrize("edited", [tasks(2), [*tasks(1), Task({"text": "new"}), *tasks(3)]])
+@pytest.mark.parametrize("edited", [items(2), [*items(1), WorkItem({"text": "new"}), *items(3)]])
 def test_an_edited_input_keeps_no_stale_row(interrupted, edited):
     Job(KeywordModel()).to_file(edited, interrupted)
-    assert texts(interrupted) == [task.columns["text"] for task in edited]
+    assert texts(interrupted) == [item.cells["text"] for item in edited]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_an_edited_input_keeps_no_stale_row(interrupted, edited):
 )
 def test_only_the_same_job_resumes(interrupted, settings, restart, first):
     model = KeywordModel()
-    Job(model, **settings).to_file(tasks(6), interrupted, restart=restart)
+    Job(model, **settings).to_file(items(6), interrupted, restart=restart)
     assert model.calls[0][0] == f"wine {first}"
     assert len(texts(interrupted)) == 6
 
@@ -106,7 +106,7 @@ def test_only_the_same_job_resumes(interrupted, settings, restart, first):
 def test_a_row_that_was_asked_otherwise_is_answered_again(interrupted, change):
     model = KeywordModel()
     model.predict = lambda texts, aspects, **options: KeywordModel.predict(model, texts, aspects)
-    edited = tasks(6)
+    edited = items(6)
     edited[1] = edited[1]._replace(**change)
     Job(model).to_file(edited, interrupted)
     asked = [text for call in model.calls for text in call]
@@ -115,9 +115,12 @@ def test_a_row_that_was_asked_otherwise_is_answered_again(interrupted, change):
 
 def test_a_repaired_row_loses_its_error(tmp_path):
     out, job = tmp_path / "out.jsonl", Job(KeywordModel())
-    with pytest.raises(KeyboardInterrupt), job.answering([Task({"text": "wine"}, (), "bad")], out):
+    with (
+        pytest.raises(KeyboardInterrupt),
+        job.answering([WorkItem({"text": "wine"}, (), "bad")], out),
+    ):
         raise KeyboardInterrupt
-    assert job.to_file([Task({"text": "wine"})], out).errors == 0
+    assert job.to_file([WorkItem({"text": "wine"})], out).errors == 0
 
 
 @pytest.mark.parametrize("is_replaced", [False, True])
@@ -125,7 +128,7 @@ def test_a_server_must_repeat_its_answers_to_be_resumed(interrupted, monkeypatch
     model = KeywordModel()
     if is_replaced:
         monkeypatch.setattr("tests.bulk.keyword_model._spans", lambda text, queries: [])
-    counts = Job(model, is_served=True).to_file(iter(tasks(6)), interrupted)
+    counts = Job(model, is_served=True).to_file(iter(items(6)), interrupted)
     assert (counts.rows, counts.aspects) == (6, 0 if is_replaced else 6)
     assert sum(map(len, model.calls)) == 4 + (6 if is_replaced else 2)
 
@@ -133,7 +136,7 @@ def test_a_server_must_repeat_its_answers_to_be_resumed(interrupted, monkeypatch
 def test_other_code_does_not_resume(interrupted, monkeypatch):
     monkeypatch.setattr("absa_tf.bulk.journal._code_digest", lambda: "upgraded")
     model = KeywordModel()
-    Job(model).to_file(tasks(6), interrupted)
+    Job(model).to_file(items(6), interrupted)
     assert model.calls[0][0] == "wine 0"
 
 
@@ -142,7 +145,7 @@ def test_partial_files_are_private_and_none_outlives_the_job(interrupted):
     assert journal.stat().st_mode & 0o777 == 0o600
     mine = interrupted.with_name("out.jsonl.mine.partial")
     mine.touch()
-    Job(KeywordModel(), identity="another").to_file(tasks(6), interrupted)
+    Job(KeywordModel(), identity="another").to_file(items(6), interrupted)
     assert sorted(interrupted.parent.iterdir()) == [interrupted, mine]
     assert list(json.loads(interrupted.read_text().splitlines()[0])) == ["text", "aspects", "error"]
 
@@ -157,27 +160,27 @@ def test_a_retrained_run_is_another_job(tmp_path):
 def test_two_jobs_cannot_write_one_output(interrupted):
     (journal,) = interrupted.parent.glob("*.partial")
     with open_journal(journal), pytest.raises(InputError, match="another predict"):
-        Job(KeywordModel()).to_file(tasks(6), interrupted)
+        Job(KeywordModel()).to_file(items(6), interrupted)
     assert len(texts(journal)) == 4
 
 
 def test_requests_overlap_and_come_back_in_order(small_windows):
     together = threading.Barrier(3, timeout=30)
     model = KeywordModel(before_call=lambda model: together.wait())
-    windows = answer_in_windows(model, tasks(18), in_flight=3)
+    windows = answer_in_windows(model, items(18), in_flight=3)
     answered = [record["text"] for window in windows for record in window]
     assert answered == [f"wine {number}" for number in range(18)]
 
 
 @pytest.mark.parametrize("in_flight", [1, 3])
 def test_reading_stays_a_bounded_distance_ahead(small_windows, in_flight):
-    unread = iter(tasks(100))
+    unread = iter(items(100))
     next(answer_in_windows(KeywordModel(), unread, in_flight=in_flight))
     assert len(list(unread)) >= 100 - 4 * in_flight
 
 
 def test_long_texts_make_short_windows():
-    windows = answer_in_windows(KeywordModel(), [Task({"text": "x" * 60_000})] * 5)
+    windows = answer_in_windows(KeywordModel(), [WorkItem({"text": "x" * 60_000})] * 5)
     assert [len(window) for window in windows] == [2, 2, 1]
 
 

@@ -58,7 +58,7 @@ def test_iacapsnet_with_the_papers_sizes_has_about_the_papers_parameter_count():
 def test_every_weight_of_each_combination_gets_a_gradient(tiny_config, name, overrides):
     config = tiny_config(name, overrides)
     inputs = TrainingInputs(load_examples(config.data))
-    start, passages = inputs.start(config), inputs.passages(config)[:30]
+    start, passages = inputs.models.start(config), inputs.passages(config)[:30]
     model = start.new_model(config)
     pipeline = Pipeline(model.tasks, start.featurizer, tf.distribute.get_strategy())
     batch = next(iter(pipeline.dataset([passages], np.random.default_rng(0))))

@@ -17,19 +17,20 @@ from absa_tf.runs import run_folder
 from absa_tf.runs.prerequisites import warm_start
 from absa_tf.runs.saving import load_run
 from absa_tf.tasks.passage import UNSCORED, Mark, Passage
-from absa_tf.training import inputs as training_inputs
+from absa_tf.training import starting_models
 from absa_tf.training.augmentation import add_clauses
 from absa_tf.training.batches import _shard
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.negation import is_english, negated_copies
 from absa_tf.training.scorer import Scorer
+from absa_tf.training.starting_models import StartingModels
 
 LABELS = ["negative", "neutral", "positive"]
 
 
 def test_rare_classes_and_crowded_batches_weigh_more(tiny_config):
     config = tiny_config("base-asc", {"train.class_balance": 0, "train.even_batches": False})
-    start = TrainingInputs(load_examples(config.data)).start(config)
+    start = StartingModels(load_examples(config.data)).start(config)
     model = start.new_model(config)
     (task,) = model.tasks
     rare = Passage("soup", 1, (Mark(0, 1, 0),))
@@ -124,7 +125,7 @@ def test_a_refitted_model_is_as_sure_as_the_chosen_one_though_its_logits_grew(
 ):
     config = tiny_config("base-asc")
     inputs = TrainingInputs(load_examples(config.data))
-    chosen, refitted = (Scorer(inputs.start(config), config) for _ in range(2))
+    chosen, refitted = (Scorer(inputs.models.start(config), config) for _ in range(2))
     weights = weight_values(load_run(tiny_run("base-asc"))[0])
     chosen.adopt(weights | {"temperature": 0.5})
     grown = {path: 3 * one for path, one in weights.items() if path.startswith("head.classifier.")}
@@ -150,10 +151,10 @@ def test_a_warm_start_is_the_ready_made_model_of_the_same_encoder():
 
 def test_a_warm_start_takes_weights_but_no_task_or_temperature(tiny_config, tiny_run, monkeypatch):
     ready_made = tiny_run("opinions")
-    monkeypatch.setattr(training_inputs, "warm_start", lambda _: ready_made)
+    monkeypatch.setattr(starting_models, "warm_start", lambda _: ready_made)
     config = tiny_config("encoder-bert", {"model.opinions": False, "model.topics": False})
     corpus = replace(load_examples(config.data), labels=LABELS[::2])
-    start = TrainingInputs(corpus).start(config)
+    start = StartingModels(corpus).start(config)
     ours, theirs = (
         weight_values(one) for one in (start.new_model(config), load_run(ready_made)[0])
     )
@@ -168,13 +169,13 @@ def test_only_a_warm_start_has_a_share_in_the_saved_weights(
     tiny_config, tiny_run, monkeypatch, is_warm
 ):
     ready_made = tiny_run("opinions")
-    monkeypatch.setattr(training_inputs, "warm_start", lambda _: ready_made)
+    monkeypatch.setattr(starting_models, "warm_start", lambda _: ready_made)
     continued = None if is_warm else str(ready_made)
     settings = {"train.warm_share": 0.25, "model.head": "capsules", "data.init": continued}
     config = tiny_config(
         "encoder-bert", settings | {"model.opinions": False, "model.topics": False}
     )
-    start = TrainingInputs(load_examples(config.data)).start(config)
+    start = StartingModels(load_examples(config.data)).start(config)
     scorer = Scorer(start, config)
     before = weight_values(scorer.model)
     scorer.adopt({path: one + 1 for path, one in before.items()})

@@ -76,7 +76,7 @@ def compare(config, inputs, strategies):
 
     passages = inputs.passages(config)
     batches = awkward_batches(passages)
-    steppers = [Stepper(inputs.start(config), config, one) for one in strategies]
+    steppers = [Stepper(inputs.models.start(config), config, one) for one in strategies]
     runs = [one.run(batches, np.random.default_rng(0), 1, [1.0] * len(batches)) for one in steppers]
     for _ in batches:
         losses = [next(run) for run in runs]
@@ -111,7 +111,7 @@ def compare_noise(config, inputs, strategy):
     from absa_tf.training.stepper import Stepper
 
     passage = inputs.passages(config)[0]
-    stepper = Stepper(inputs.start(config), config, strategy)
+    stepper = Stepper(inputs.models.start(config), config, strategy)
     start = {name: variable.numpy() for name, variable in stepper.state().items()}
     losses = {}
     for name, batch in (("once", [passage]), ("twice", [passage, passage])):

@@ -15,7 +15,7 @@ from absa_tf.encoders.weights import weight_values
 from absa_tf.runs.saving import load_run
 from absa_tf.scoring import evaluate
 from absa_tf.training import loop
-from absa_tf.training.inputs import TrainingInputs
+from absa_tf.training.starting_models import StartingModels
 from tests import tiny
 
 
@@ -126,7 +126,7 @@ def test_init_keeps_what_was_learned_under_another_label_set(tiny_config, tiny_r
         "data.train": str(tiny.write_rows(tmp_path / "own.jsonl", rows)),
     }
     config = tiny_config(name, data)
-    start = TrainingInputs(load_examples(config.data)).start(config)
+    start = StartingModels(load_examples(config.data)).start(config)
     model, (earlier, featurizer) = start.new_model(config), load_run(tiny_run(name))
     before, after = weight_values(earlier), weight_values(model)
     changed = {path for path in before if not np.array_equal(before[path], after[path])}
@@ -153,7 +153,7 @@ def test_the_vocabulary_is_training_words_and_common_vectors_never_test_words(
     )
     data = {"vectors": str(tmp_path / "vectors.txt"), "common_words": 2, "test": str(test)}
     config = tiny_config("base-asc", {"data": data})
-    start = TrainingInputs(load_examples(config.data)).start(config)
+    start = StartingModels(load_examples(config.data)).start(config)
     words, embedding = start.featurizer.vocabulary.words, start.new_model(config).encoder.embedding
     assert {"zebra", "yak", "quokka"} & set(words) == {"zebra"}
     assert embedding.table.numpy()[words.index("service") + 1].tolist() == [9, 9]

@@ -76,7 +76,7 @@ def _named(sources: str | Sequence[str] | None) -> list[str]:
 
 def load_documents(config: DataConfig, options: ReadOptions | None = None) -> Corpus[Document]:
     if not config.train:
-        raise InputError("the teacher needs documents: give --train FILE, with text and label")
+        raise InputError("pretrain needs documents: give --train FILE, with text and label")
     dev, test = _named(config.dev), _named(config.test)
     return _load(read_documents, config.train, dev, test, config, options)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from absa_tf.data.words.terms import fold
 
-_TELLING_LETTERS = 25  # "Great product." is in many reviews, and gives none of them away.
+_TELLING_LETTERS = 25  # A shorter sentence, such as "Great product.", is no sign of a copy.
 
 
 def unseen_texts(texts: Iterable[str], held_out: Iterable[str]) -> list[str]:

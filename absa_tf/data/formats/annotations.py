@@ -40,32 +40,32 @@ def span_column(values: Mapping[str, Any], columns: ColumnRoles) -> str | None:
     return _listed_labels(values, columns)[0]
 
 
-def judged(entry: ParsedRow) -> ParsedRow:
+def judged(parsed: ParsedRow) -> ParsedRow:
     """With the verdict on a whole row: Prodigy's answer and choice, or an old Doccano class."""
-    values = entry.values
+    values = parsed.values
     answer = values.get("answer")
     if answer == "ignore" or (answer == "reject" and values.keys() & _PRODIGY_KEYS):
-        return entry._replace(left_out="rows that were rejected or ignored")
+        return parsed._replace(left_out="rows that were rejected or ignored")
     if "label" in values:
-        return entry
+        return parsed
     if answer == "accept" and isinstance(values.get("accept"), list):
-        return entry._replace(values=values | {"label": values["accept"]})
+        return parsed._replace(values=values | {"label": values["accept"]})
     notes = objects(values.get("annotations"))
     if notes and all("label" in one and not _spans(one) for one in notes):
         classes = dict.fromkeys(str(one["label"]) for one in notes)
-        return entry._replace(values=values | {"label": list(classes)})
-    return entry
+        return parsed._replace(values=values | {"label": list(classes)})
+    return parsed
 
 
-def restated(entry: ParsedRow, columns: ColumnRoles) -> ParsedRow:
+def restated(parsed: ParsedRow, columns: ColumnRoles) -> ParsedRow:
     """With a tool's lists as the `aspects`, and any `opinions`, of its `labels`."""
-    column, labels = _listed_labels(entry.values, columns)
+    column, labels = _listed_labels(parsed.values, columns)
     if column is None:
-        return entry
+        return parsed
     # Sets of sentiment targets, such as TSA-MD, mark only what is judged.
     flags = {"marks_unjudged": False} if column == "targets" else {}
-    stated = {name: entry.values[name] for name in _FLAGS if name in entry.values}
-    return entry._replace(labels=flags | entry.values | labels | stated)
+    stated = {name: parsed.values[name] for name in _FLAGS if name in parsed.values}
+    return parsed._replace(labels=flags | parsed.values | labels | stated)
 
 
 def _listed_labels(values: Mapping[str, Any], columns: ColumnRoles) -> tuple[str | None, dict]:

@@ -43,7 +43,7 @@ class CsvHeader(NamedTuple):
 def find_csv_header(head: Sequence[str], options: ReadOptions) -> CsvHeader | None:
     """The line and the delimiter that give the most convincing header."""
     records = list(_joined(head))
-    layouts = []
+    csv_headers = []
     for delimiter in options.delimiter or ",;\t|":
         rows = [_split("".join(lines), delimiter) for _, lines in records]
         if (index := find_header(rows, options)) is not None:
@@ -53,29 +53,31 @@ def find_csv_header(head: Sequence[str], options: ReadOptions) -> CsvHeader | No
                 is_value(cell) for row in below for cell in row
             )
             score = header_score(cells, options)[0], sum(not is_blank(cell) for cell in cells)
-            layouts.append(CsvHeader(score, position, len(lines), delimiter, cells, is_over_values))
-    return max(layouts, key=lambda layout: layout.score, default=None)
+            csv_headers.append(
+                CsvHeader(score, position, len(lines), delimiter, cells, is_over_values)
+            )
+    return max(csv_headers, key=lambda csv_header: csv_header.score, default=None)
 
 
 def read_delimited(
     head: Sequence[str], rest: Iterable[str], options: ReadOptions, notes: Counter[str]
 ) -> tuple[list[str], Iterator[ParsedRow]]:
-    layout = find_csv_header(head, options)
-    if layout is None:
+    csv_header = find_csv_header(head, options)
+    if csv_header is None:
         first = next(line for line in head if line.strip())
         cells = max((_split(first, delimiter) for delimiter in ",;\t"), key=len)
         raise InputError(missing_column("text", cells, options))
     notes["lines above the header, skipped"] += sum(
-        bool(line.strip(layout.delimiter + " \r\n")) for line in head[: layout.position]
+        bool(line.strip(csv_header.delimiter + " \r\n")) for line in head[: csv_header.position]
     )
-    header = header_names(layout.cells)
-    padded = f"{layout.delimiter} " in head[layout.position]
-    lines = islice(enumerate(chain(head, rest), 1), layout.position + layout.lines, None)
-    return header, _entries(lines, header, layout, padded, options.quoting, notes)
+    header = header_names(csv_header.cells)
+    padded = f"{csv_header.delimiter} " in head[csv_header.position]
+    lines = islice(enumerate(chain(head, rest), 1), csv_header.position + csv_header.lines, None)
+    return header, _parsed_rows(lines, header, csv_header, padded, options.quoting, notes)
 
 
 def _joined(head: Sequence[str]) -> Iterator[tuple[int, Sequence[str]]]:
-    """Each record's position and lines. A form's question, too, can have line breaks."""
+    """Each record's position and lines. A quoted heading may span several lines."""
     position = 0
     while position < len(head):
         quotes = accumulate(line.count('"') for line in head[position : position + _HEADER_LINES])
@@ -90,21 +92,21 @@ def _split(record: str, delimiter: str) -> list[str]:
     return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [])
 
 
-def _entries(
+def _parsed_rows(
     lines: Iterator[tuple[int, str]],
     header: list[str],
-    layout: CsvHeader,
+    csv_header: CsvHeader,
     padded: bool,
     quoting: str | None,
     notes: Counter[str],
 ) -> Iterator[ParsedRow]:
-    width = len(layout.cells)
-    delimiter = layout.delimiter if width > 1 else _NO_DELIMITER
+    width = len(csv_header.cells)
+    delimiter = csv_header.delimiter if width > 1 else _NO_DELIMITER
     records = _records(lines, delimiter, padded, 0 if quoting else width, notes)
     if quoting == "none":
         records = ((number, _unquoted(line, delimiter), None) for number, line in lines)
     for line, cells, problem in records:
-        if not "".join(cells).strip() or (width > 1 and cells == layout.cells):
+        if not "".join(cells).strip() or (width > 1 and cells == csv_header.cells):
             continue
         if problem is None and "".join(cells[width:]).strip():
             problem = (
@@ -163,6 +165,6 @@ def _are_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
     rows = [_unquoted(line, delimiter) for line in lines if line.strip()]
     if width < 2 or any(len(row) != width for row in rows):
         return False
-    # Prose has commas, so there it also takes a column of numbers to tell.
+    # Lines of prose can have equally many commas by chance, so CSV also needs a numeric column.
     columns = zip(*rows, strict=True)
     return delimiter == "\t" or any(all(map(str.isdecimal, column)) for column in columns)

@@ -53,13 +53,13 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
         return "xml"
     tokens = [line[:200] for line in lines if not is_comment(line[:200])]
     is_tagged = len(tokens) > 1 and all(map(TAGGED_TOKEN.fullmatch, tokens))
-    if is_tagged and by_name in ("atepc", "conll"):  # Whose tokens may look like a header.
+    if is_tagged and by_name in ("atepc", "conll"):  # Tokens could pass for a CSV header.
         return by_name
-    layout = find_csv_header(head, options)
+    csv_header = find_csv_header(head, options)
     # In a file of plain lines, a later line might happen to look like a modest header.
-    is_first = layout and head[layout.position].strip() == lines[0]
-    if layout and (layout.score[0] > 1 or (is_first and layout.score[0])):
-        return "tsv" if layout.delimiter == "\t" else "csv"
+    is_first = csv_header and head[csv_header.position].strip() == lines[0]
+    if csv_header and (csv_header.score[0] > 1 or (is_first and csv_header.score[0])):
+        return "tsv" if csv_header.delimiter == "\t" else "csv"
     if any(PLACEHOLDER in line for line in lines[:4]):
         return "three-line"
     if any(re.search(r"####\s*\[", line) for line in lines[:2]):
@@ -74,6 +74,11 @@ def format_by_content(head: Sequence[str], by_name: str | None, options: ReadOpt
         return "conll" if re.fullmatch(r"\S+\s+\S+", tokens[0]) else "atepc"
     if by_name:
         return by_name
-    if layout and is_first and layout.is_over_values and any(map(is_text_heading, layout.cells)):
-        return "tsv" if layout.delimiter == "\t" else "csv"
+    if (
+        csv_header
+        and is_first
+        and csv_header.is_over_values
+        and any(map(is_text_heading, csv_header.cells))
+    ):
+        return "tsv" if csv_header.delimiter == "\t" else "csv"
     return "csv" if options.delimiter or options.text_column else "lines"

@@ -86,8 +86,8 @@ def extra_header_rows(
         return 0, headings
     second = {name: str(cell) for name, cell in first[0].values.items() if not is_blank(cell)}
     has_ids = [
-        any(re.match(r'\s*\{\s*"ImportId"', str(cell)) for cell in entry.values.values())
-        for entry in first[:2]
+        any(re.match(r'\s*\{\s*"ImportId"', str(cell)) for cell in parsed.values.values())
+        for parsed in first[:2]
     ]
     if has_ids[0]:
         return 1, headings
@@ -111,9 +111,9 @@ def extra_header_rows(
     return int(is_units or _SURVEY_MONKEY[0] in cells), headings
 
 
-def is_total(entry: ParsedRow) -> bool:
+def is_total(parsed: ParsedRow) -> bool:
     """Whether a row that has no text is a spreadsheet's sum of the others."""
-    return any(_TOTAL.fullmatch(str(cell).strip()) for cell in entry.values.values())
+    return any(_TOTAL.fullmatch(str(cell).strip()) for cell in parsed.values.values())
 
 
 def name_cells(header: Sequence[str], cells: Sequence[Any], missing: str | None) -> dict[str, Any]:

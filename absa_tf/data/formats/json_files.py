@@ -32,7 +32,7 @@ def read_json_lines(lines: Iterable[str]) -> Iterator[ParsedRow]:
         if not line:
             continue
         try:
-            yield _entry(number, json.loads(line))
+            yield _parsed_row(number, json.loads(line))
         except (ValueError, RecursionError) as error:
             problem = f"not valid JSON ({_cause(error)}); write one object on each line"
             yield ParsedRow(number, {}, problem)
@@ -43,7 +43,7 @@ def read_json_document(pieces: Iterable[str], options: ReadOptions) -> Iterator[
     try:
         path = _path_to_rows(json.loads(source), options)
         if path is None:
-            return iter([_entry(1, json.loads(source))])
+            return iter([_parsed_row(1, json.loads(source))])
         opening = len(source) - len(source.lstrip())
         for key in path:
             members = _members(source, opening)
@@ -107,9 +107,9 @@ def _lists_of_objects(holder: dict[str, Any]) -> Iterator[tuple[tuple[str, ...],
 
 
 def _has_text(item: Any, options: ReadOptions) -> bool:
-    entry = _entry(0, item)
-    names = [name for name, value in entry.values.items() if isinstance(value, str)]
-    names += asked_fields(list(entry.values), [entry], options, has_more=False)
+    parsed = _parsed_row(0, item)
+    names = [name for name, value in parsed.values.items() if isinstance(value, str)]
+    names += asked_fields(list(parsed.values), [parsed], options, has_more=False)
     return bool(candidates("text", names, options)) or any(map(is_text_heading, names))
 
 
@@ -125,16 +125,16 @@ def _members(source: str, opening: int) -> list[tuple[int, Any]]:
 
 
 def _numbered(source: str, members: list[tuple[int, Any]]) -> Iterator[ParsedRow]:
-    entries = []
+    parsed_rows = []
     counted, line = 0, 1
     for at, item in members:
         line += source.count("\n", counted, at)
         counted = at
-        entries.append(_entry(line, item))
-    return iter(entries)
+        parsed_rows.append(_parsed_row(line, item))
+    return iter(parsed_rows)
 
 
-def _entry(line: int, item: Any) -> ParsedRow:
+def _parsed_row(line: int, item: Any) -> ParsedRow:
     if not isinstance(item, dict):
         return ParsedRow(line, {}, 'not a JSON object; write each row as {"text": "..."}')
     if {"type", "id"} <= item.keys() and isinstance(item.get("attributes"), dict):

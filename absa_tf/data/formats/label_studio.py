@@ -17,26 +17,26 @@ _BAD_RELATION = "a relation must join an opinion and an aspect; remove the one t
 Fields = dict[str, Any]
 
 
-def flattened(entry: ParsedRow) -> ParsedRow:
+def flattened(parsed: ParsedRow) -> ParsedRow:
     """A task as the row of its CSV export, or with opinions as a record of `predict`.
 
-    Any other entry is unchanged.
+    Any other row is unchanged.
     """
-    values = dict(entry.values)
+    values = dict(parsed.values)
     lists = (values.get(name) for name in ("annotations", "completions", "predictions"))
     if not (isinstance(values.get("data"), dict) and any(isinstance(one, list) for one in lists)):
-        return entry
+        return parsed
     # `predictions` are a model's guesses, which nobody has checked.
     made = objects(values.get("annotations") or values.get("completions"))
     done = [objects(one.get("result")) for one in made if not one.get("was_cancelled")]
     values |= values.pop("data")
-    entry = entry._replace(values=values, left_out=None if done else "tasks with no annotation")
+    parsed = parsed._replace(values=values, left_out=None if done else "tasks with no annotation")
     regions = [one for results in done for one in _regions(results).values()]
     if values.get("marks_opinions") is True or any(map(_is_opinion, regions)):
-        return _with_opinions(entry, done)
+        return _with_opinions(parsed, done)
     spans = [one for one in regions if "start" in one]
     classes = [name for one in regions for name in as_list(one.get("choices")) or ()]
-    return entry._replace(values=values | {"label": _distinct(spans or classes)})
+    return parsed._replace(values=values | {"label": _distinct(spans or classes)})
 
 
 def _regions(results: list[Fields]) -> dict[str, Fields]:
@@ -58,11 +58,11 @@ def _regions(results: list[Fields]) -> dict[str, Fields]:
     return regions
 
 
-def _with_opinions(entry: ParsedRow, annotations: list[list[Fields]]) -> ParsedRow:
+def _with_opinions(parsed: ParsedRow, annotations: list[list[Fields]]) -> ParsedRow:
     aspects: list[Fields] = []
     opinions: list[Fields] = []
-    problem = entry.problem
-    marks_requests = entry.values.get("marks_requests")
+    problem = parsed.problem
+    marks_requests = parsed.values.get("marks_requests")
     for results in annotations:
         regions = {name: one for name, one in _regions(results).items() if "start" in one}
         places = {}
@@ -90,7 +90,7 @@ def _with_opinions(entry: ParsedRow, annotations: list[list[Fields]]) -> ParsedR
             )
             opinions += [opinion | {"aspect": one} for one in targets or [None]]
     lists = {"aspects": aspects, "opinions": _distinct(opinions)}
-    return entry._replace(values=entry.values | lists, problem=problem)
+    return parsed._replace(values=parsed.values | lists, problem=problem)
 
 
 def _finding(region: Fields, words_key: str, polarity: str | None) -> Fields:

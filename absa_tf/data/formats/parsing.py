@@ -1,4 +1,4 @@
-"""From a path to its format, its header and its raw entries."""
+"""From a path to its format, its header and its parsed rows."""
 
 import gzip
 import sys
@@ -40,8 +40,8 @@ def parse(
         head = json_files.without_comments(head)
     format = options.format or format_by_content(head, format, options)
     if format == "json":
-        entries = json_files.read_json_document(chain(head, pieces), options)
-        return format, *_with_keys(entries, options)
+        parsed_rows = json_files.read_json_document(chain(head, pieces), options)
+        return format, *_with_keys(parsed_rows, options)
     head, rest = list(whole_lines(head)), whole_lines(pieces, len(head) + 1)
     lines = chain(head, rest)
     match format:
@@ -69,12 +69,12 @@ def parse(
 
 
 def _with_keys(
-    entries: Iterator[ParsedRow], options: ReadOptions
+    parsed_rows: Iterator[ParsedRow], options: ReadOptions
 ) -> tuple[list[str], Iterator[ParsedRow]]:
-    first = list(islice(entries, HEAD_ROWS))
-    names = (key for entry in first for key in entry.values)
+    first = list(islice(parsed_rows, HEAD_ROWS))
+    names = (key for parsed in first for key in parsed.values)
     keys = dict.fromkeys(name for name in names if not UNDECODED.search(name))
-    return list(keys or options.text_columns or ["text"]), chain(first, entries)
+    return list(keys or options.text_columns or ["text"]), chain(first, parsed_rows)
 
 
 def _plain_lines(lines: Iterable[str]) -> Iterator[ParsedRow]:

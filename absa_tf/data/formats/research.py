@@ -16,16 +16,16 @@ def read_three_line(lines: Iterable[str], notes: Counter[str]) -> Iterator[Parse
         if not line.strip():
             continue
         if record and (PLACEHOLDER in line or len(record) == 3):
-            yield _three_line_entry(start, record, notes)
+            yield _three_line_row(start, record, notes)
             record = []
         if not record:
             start = number
         record.append(line.strip())
     if record:
-        yield _three_line_entry(start, record, notes)
+        yield _three_line_row(start, record, notes)
 
 
-def _three_line_entry(line: int, record: list[str], notes: Counter[str]) -> ParsedRow:
+def _three_line_row(line: int, record: list[str], notes: Counter[str]) -> ParsedRow:
     if len(record) != 3 or PLACEHOLDER not in record[0]:
         problem = "expected three lines: a sentence with $T$, the term and the polarity"
         return ParsedRow(line, {"text": record[0]}, problem)
@@ -33,11 +33,9 @@ def _three_line_entry(line: int, record: list[str], notes: Counter[str]) -> Pars
     if sentence.count(PLACEHOLDER) > 1:
         notes["rows with $T$ more than once, where the first is the aspect"] += 1
     start = sentence.index(PLACEHOLDER)
-    return marked_entry(
-        line, sentence.replace(PLACEHOLDER, term), start, start + len(term), polarity
-    )
+    return marked_row(line, sentence.replace(PLACEHOLDER, term), start, start + len(term), polarity)
 
 
-def marked_entry(line: int, text: str, start: int, end: int, polarity: str | None) -> ParsedRow:
+def marked_row(line: int, text: str, start: int, end: int, polarity: str | None) -> ParsedRow:
     span = {"aspect": text[start:end], "start": start, "end": end}
     return ParsedRow(line, {"text": text, **span, "polarity": polarity})

@@ -35,7 +35,7 @@ def read_xml(lines: Iterable[str]) -> Iterator[ParsedRow]:
 
 
 class _Sentences(ContentHandler):
-    """Collects an entry for each aspect, and one for each sentence that has none."""
+    """Collects a row for each aspect, and one for each sentence that has none."""
 
     def __init__(self, locator: Locator) -> None:
         super().__init__()

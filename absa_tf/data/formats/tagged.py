@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from absa_tf.data.formats.research import marked_entry
+from absa_tf.data.formats.research import marked_row
 from absa_tf.data.rows.building import ParsedRow
 
 _TAG = r"O|[BI](?:-[\w-]+)?|[ELSTU]-(?i:pos|neg|neu|asp)\w*"
@@ -24,7 +24,7 @@ class _Token(NamedTuple):
 
 
 def is_comment(line: str) -> bool:
-    if line.startswith("#"):  # Which may also be a token.
+    if line.startswith("#"):  # A hashtag or a bare "#" may be a token, not a comment.
         return " = " in line or not TAGGED_TOKEN.fullmatch(line)
     return line.startswith("-DOCSTART-")
 
@@ -43,7 +43,7 @@ def read_token_lines(lines: Iterable[str], is_conll: bool) -> Iterator[ParsedRow
                 break
             tokens.append(_Token(number, *parts.groups()))
         else:
-            yield from _entries(tokens)
+            yield from _parsed_rows(tokens)
 
 
 def read_word_tags(lines: Iterable[str]) -> Iterator[ParsedRow]:
@@ -51,7 +51,7 @@ def read_word_tags(lines: Iterable[str]) -> Iterator[ParsedRow]:
     for number, line in enumerate(lines, 1):
         if parts := WORD_TAGS.fullmatch(line):
             tokens = [_Token(number, *pair.rsplit("=", 1)) for pair in parts[2].split()]
-            yield from _entries(tokens, parts[1])
+            yield from _parsed_rows(tokens, parts[1])
         elif line.strip():
             problem = "expected a sentence, ####, then its words, such as Soft=O bed=T-POS"
             yield ParsedRow(number, {"text": line.strip()}, problem)
@@ -73,12 +73,12 @@ def read_bracketed(lines: Iterable[str]) -> Iterator[ParsedRow]:
             yield ParsedRow(number, {"text": line.strip()}, problem)
         elif spans:
             for (start, end), polarity in zip_longest(spans, polarities):
-                yield marked_entry(number, text, start, end, polarity)
+                yield marked_row(number, text, start, end, polarity)
         elif text:
             yield ParsedRow(number, {"text": text})
 
 
-def _entries(tokens: Sequence[_Token], text: str = "") -> Iterator[ParsedRow]:
+def _parsed_rows(tokens: Sequence[_Token], text: str = "") -> Iterator[ParsedRow]:
     """Offsets are into `text`, or into the joined tokens if it does not hold them."""
     starts = _starts(tokens, text)
     if starts is None:
@@ -98,7 +98,7 @@ def _entries(tokens: Sequence[_Token], text: str = "") -> Iterator[ParsedRow]:
         if kind not in "BIT":
             open_class = None
     for line, start, end, polarity in spans:
-        yield marked_entry(line, text, start, end, polarity)
+        yield marked_row(line, text, start, end, polarity)
     if tokens and not spans:
         yield ParsedRow(tokens[0].line, {"text": text})
 

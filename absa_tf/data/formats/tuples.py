@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from absa_tf.data.formats.research import marked_entry
+from absa_tf.data.formats.research import marked_row
 from absa_tf.data.rows.building import ParsedRow
 from absa_tf.data.rows.spans import Span, locate
 from absa_tf.data.words.terms import find_term
@@ -39,16 +39,16 @@ def read_tuples(head: Sequence[str], rest: Iterable[str]) -> Iterator[ParsedRow]
     )
     has_categories = _has_category_triplets(head)
     parse = partial(_parse_tuples, has_categories=has_categories)
-    return _entries(chain(head, rest), parse, expected, marks_opinions=not has_categories)
+    return _parsed_rows(chain(head, rest), parse, expected, marks_opinions=not has_categories)
 
 
 def read_indexed_quads(lines: Iterable[str]) -> Iterator[ParsedRow]:
     """A text, then a tab before each `start,end CATEGORY polarity start,end`."""
     expected = "expected a sentence, then a tab before each quad such as 1,2 FOOD#QUALITY 0 3,4"
-    return _entries(lines, _parse_indexed, expected)
+    return _parsed_rows(lines, _parse_indexed, expected)
 
 
-def _entries(
+def _parsed_rows(
     lines: Iterable[str],
     parse: Callable[[str], tuple[str, list[_Judgement]]],
     expected: str,
@@ -65,18 +65,18 @@ def _entries(
         except _MALFORMED:
             yield ParsedRow(number, {"text": line.strip()}, expected)
         else:
-            yield from _judged_entries(number, text, judgements, flags)
+            yield from _judged_rows(number, text, judgements, flags)
 
 
-def _judged_entries(
+def _judged_rows(
     line: int, text: str, judgements: Sequence[_Judgement], flags: dict[str, Any]
 ) -> Iterator[ParsedRow]:
-    """An entry for each judgement of an aspect. Those of no aspect go with the first."""
+    """A row for each judgement of an aspect. Those of no aspect go with the first."""
     named = [one for one in judgements if one.aspect]
     unnamed = [_listed(one) for one in judgements if not one.aspect]
     for one in named:
-        entry = marked_entry(line, text, *one.aspect or (0, 0), one.polarity)
-        yield entry._replace(labels=flags | {"opinions": [_listed(one), *unnamed]})
+        parsed = marked_row(line, text, *one.aspect or (0, 0), one.polarity)
+        yield parsed._replace(labels=flags | {"opinions": [_listed(one), *unnamed]})
         unnamed = []
     if not named:
         yield ParsedRow(line, {"text": text}, labels=flags | {"opinions": unnamed})

@@ -32,14 +32,14 @@ def read_parquet(stream: IO[bytes]) -> tuple[list[str], Iterator[ParsedRow]]:
     with _reading("Parquet"):
         file = pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
 
-    def entries() -> Iterator[ParsedRow]:
+    def parsed_rows() -> Iterator[ParsedRow]:
         with _reading("Parquet"):
             batches = file.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False)
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
                 yield ParsedRow(number, plain(row))
 
-    return file.schema_arrow.names, entries()
+    return file.schema_arrow.names, parsed_rows()
 
 
 def read_xlsx(

@@ -10,7 +10,7 @@ SUGGESTED = "model_confidence"
 
 
 def as_corrected(row: InputRow, notes: Counter[str]) -> InputRow:
-    """No polarity strikes the row out. Offsets do not keep words that were emptied."""
+    """An emptied polarity removes the finding, and emptied words remove their offsets too."""
     if not row.cell(SUGGESTED):
         return row
     columns = row.columns

@@ -21,7 +21,7 @@ class Inventory:
     description: str
     records: list[dict[str, Any]]
     counts: dict[str, int]
-    findings: FileProblems
+    problems: FileProblems
 
 
 def take_inventory(path: Path | str, options: ReadOptions) -> Inventory:
@@ -53,14 +53,14 @@ def take_inventory(path: Path | str, options: ReadOptions) -> Inventory:
         )
     else:
         kind = "unlabelled, for predict only"
-        file.take("aspect", "start", "end", "question")
+        file.note_columns("aspect", "start", "end", "question")
         records = list(_flatten(Example(row.text, row.aspects) for row in rows))
         counts = {"rows": len({row.number for row in rows})}
         counts |= {"texts": len(rows)} if any(row.columns.texts for row in rows) else {}
         counts["aspects"] = len(aspects)
     if not rows:
-        return Inventory("nothing was read", [], {}, file.findings)
-    return Inventory(f"{file.format}, {kind}", records, counts, file.findings)
+        return Inventory("nothing was read", [], {}, file.problems)
+    return Inventory(f"{file.format}, {kind}", records, counts, file.problems)
 
 
 def _by_label(labels: Iterable[str]) -> dict[str, int]:

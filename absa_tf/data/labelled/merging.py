@@ -21,7 +21,8 @@ def agreed(polarities: Iterable[str | None]) -> str | None:
 
 def _merged(parts: Sequence[Example]) -> Example:
     marks_opinions = any(part.marks_opinions for part in parts)
-    # With opinions a span is one aspect. Without, its repeats are kept, as benchmarks count them.
+    # If opinions are marked, rows with the same span are one aspect with several opinions.
+    # Otherwise each row stays an aspect of its own, which is how the benchmarks count them.
     groups: dict[tuple[int, ...], list[Aspect]] = defaultdict(list)
     linked = []
     for number, part in enumerate(parts):
@@ -50,6 +51,6 @@ def _one_aspect(repeats: Sequence[Aspect]) -> Aspect:
 
 
 def _position(opinion: Opinion) -> tuple[int, ...]:
-    """Those without words come last, and those without an aspect last among their like."""
+    """A sort key: by offsets and then by aspect, with a missing value last in each."""
     words = (opinion.start is None, opinion.start or 0, opinion.end or 0)
     return *words, opinion.aspect is None, opinion.aspect or 0

@@ -31,7 +31,7 @@ def count_oddities(examples: Sequence[Example], notes: Counter[str]) -> None:
             notes[what] += len(overlaps)
 
 
-def check_repeated_terms(rows: Iterable[InputRow], findings: FileProblems) -> None:
+def check_repeated_terms(rows: Iterable[InputRow], problems: FileProblems) -> None:
     """A term without offsets that its text has several times: rows take the matches in order."""
     groups = defaultdict(list)
     for row in rows:
@@ -42,14 +42,14 @@ def check_repeated_terms(rows: Iterable[InputRow], findings: FileProblems) -> No
         matches = find_occurrences(text, first.term)
         spans = [(aspect.start, aspect.end) for _, aspect in group]
         if spans != matches and len({aspect.polarity for _, aspect in group}) > 1:
-            findings.add(
+            problems.add(
                 line,
                 f"the text has {first.term!r:.80} {len(matches)} times, and it is not clear "
                 f"which of them its {len(group)} labels are for; give start and end offsets",
             )
         else:
             note = "terms that their text repeats, matched in order (offsets would settle it)"
-            findings.notes[note] += len(group)
+            problems.notes[note] += len(group)
 
 
 def _overlaps(spans: Iterable[Span]) -> Iterable[tuple[Span, Span]]:

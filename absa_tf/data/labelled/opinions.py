@@ -1,4 +1,4 @@
-"""A row's opinions. Only labelled reading asks for them: they never cost a row its prediction."""
+"""A row's opinions. They are read only as labels, so a wrong one cannot stop a prediction."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""What reading a file turned up."""
+"""The problems and notes that reading a labelled file collects."""
 
 import re
 from collections import Counter, defaultdict
@@ -33,7 +33,7 @@ class FileProblems:
         return sum(map(len, self._lines.values())) + len(self._faults)
 
     @property
-    def problems(self) -> list[str]:
+    def messages(self) -> list[str]:
         """In order of line. One that repeats, exactly or but for its values, is given once."""
         kinds = defaultdict(list)
         for problem, lines in self._lines.items():

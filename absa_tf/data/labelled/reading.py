@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from absa_tf.data.formats.annotations import as_list
-from absa_tf.data.input_file import InputFile, InputRow, open_table
+from absa_tf.data.input_file import InputFile, open_table
 from absa_tf.data.labelled.corrections import as_corrected
 from absa_tf.data.labelled.labels import (
     normalize_label,
@@ -22,7 +22,7 @@ from absa_tf.data.labelled.merging import agreed, merge_examples
 from absa_tf.data.labelled.oddities import check_repeated_terms, count_oddities
 from absa_tf.data.labelled.opinions import read_opinions, stated
 from absa_tf.data.labelled.problems import FileProblems
-from absa_tf.data.rows.building import long_question
+from absa_tf.data.rows.building import InputRow, long_question
 from absa_tf.data.rows.formulas import unguard_formula
 from absa_tf.data.rows.options import DEFAULT_OPTIONS, ReadOptions
 from absa_tf.data.rows.spans import whole_number
@@ -45,12 +45,12 @@ class LoadedFile:
 
     format: str | None
     rows: list[InputRow]
-    findings: FileProblems
+    problems: FileProblems
     table: InputFile | None = None
 
-    def take(self, *roles: str) -> None:
-        """Have the findings say which columns are the text and these."""
-        self.findings.columns = self.table.describe(("text", *roles)) if self.table else []
+    def note_columns(self, *roles: str) -> None:
+        """Note, for the user, which columns were taken for the text and for `roles`."""
+        self.problems.columns = self.table.describe(("text", *roles)) if self.table else []
 
 
 def read_examples(paths: Paths, options: ReadOptions = DEFAULT_OPTIONS) -> list[Example]:
@@ -73,46 +73,46 @@ def _read(
     paths: Paths, options: ReadOptions, convert: Callable[[LoadedFile, ReadOptions], list[Record]]
 ) -> list[Record]:
     records: list[Record] = []
-    problems: list[str] = []
+    messages: list[str] = []
     count = 0
     for path in [paths] if isinstance(paths, Path | str) else paths:
         file = load_file(path, options)
         records += convert(file, options)
-        problems += file.findings.problems
-        count += file.findings.count
-        for remark in file.findings.columns + file.findings.remarks:
+        messages += file.problems.messages
+        count += file.problems.count
+        for remark in file.problems.columns + file.problems.remarks:
             logger.info(remark)
     if count > 1:
-        problems.insert(0, f"{count:,} problems in the data")
-    if problems:
-        raise InputError("\n".join(problems))
+        messages.insert(0, f"{count:,} problems in the data")
+    if messages:
+        raise InputError("\n".join(messages))
     return records
 
 
 def load_file(path: Path | str, options: ReadOptions) -> LoadedFile:
-    findings = FileProblems(str(path))
+    problems = FileProblems(str(path))
     format = table = None
     rows = []
     try:
         with open_table(path, options, roles=()) as table:
-            format, findings = table.format, FileProblems(table.name, table.notes)
+            format, problems = table.format, FileProblems(table.name, table.notes)
             for row in table:
                 if row.left_out:
-                    findings.notes[f"{row.left_out}, left out"] += 1
+                    problems.notes[f"{row.left_out}, left out"] += 1
                 elif row.problem:
-                    findings.add(row.line, row.problem)
+                    problems.add(row.line, row.problem)
                 else:
-                    rows.append(as_corrected(row, findings.notes))
+                    rows.append(as_corrected(row, problems.notes))
     except InputError as error:
-        findings.add_fault(str(error))
-    if not rows and not findings.count:
-        besides = "".join(f" but {note}" for note in +findings.notes if note.endswith("left out"))
-        findings.add_fault(f"{findings.name}: the file has no rows{besides}")
-    return LoadedFile(format, rows, findings, table)
+        problems.add_fault(str(error))
+    if not rows and not problems.count:
+        besides = "".join(f" but {note}" for note in +problems.notes if note.endswith("left out"))
+        problems.add_fault(f"{problems.name}: the file has no rows{besides}")
+    return LoadedFile(format, rows, problems, table)
 
 
 def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
-    findings = file.findings
+    problems = file.problems
     parts = list(_typed_examples(file))
     typed = Counter(label for _, part in parts for label in _polarities(part))
     need = (
@@ -121,7 +121,7 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
     )
     meanings = _meanings(file, typed, options, need)
     roles = (*_VERDICT_ROLES, "topic", "question", "request")
-    file.take("aspect", "start", "end", *roles)
+    file.note_columns("aspect", "start", "end", *roles)
     if meanings is None or any(_in_doubt(file, role) for role in roles):
         return []
     labelled = {(row.text, a.start, a.end) for row in file.rows for a in row.aspects if a.polarity}
@@ -130,22 +130,22 @@ def to_examples(file: LoadedFile, options: ReadOptions) -> list[Example]:
         given = dict.fromkeys(_polarities(part))
         if unknown := [label for label in given if label not in meanings]:
             for label in unknown:
-                findings.add(row.line, unknown_label(label))
+                problems.add(row.line, unknown_label(label))
             continue
         example = _settled(part, meanings)
         for aspect in example.aspects:
             # .atepc repeats a sentence for each aspect, and marks the others without a polarity.
             if not aspect.polarity and (row.text, aspect.start, aspect.end) not in labelled:
                 fix = "add one, or link an opinion to it" if example.marks_opinions else "add one"
-                findings.add(row.line, f"the aspect {aspect.term!r:.80} has no polarity; {fix}")
+                problems.add(row.line, f"the aspect {aspect.term!r:.80} has no polarity; {fix}")
         if not example.opinions:
             example = replace(example, aspects=tuple(a for a in example.aspects if a.polarity))
         if not (row.aspects or part.opinions):
-            _check_bare(row, findings)
+            _check_bare(row, problems)
         examples.append(example)
     examples = merge_examples(examples)
-    count_oddities(examples, findings.notes)
-    check_repeated_terms(file.rows, findings)
+    count_oddities(examples, problems.notes)
+    check_repeated_terms(file.rows, problems)
     return examples
 
 
@@ -167,7 +167,7 @@ def _typed_examples(file: LoadedFile) -> Iterator[tuple[InputRow, Example]]:
             marks_unjudged = stated(row, "marks_unjudged", True)
             question = _question(row)
         except InputError as error:
-            file.findings.add(row.line, str(error))
+            file.problems.add(row.line, str(error))
             continue
         aspects = row.aspects
         if opinions and not is_listed:  # The row's one topic is its opinion's.
@@ -195,32 +195,32 @@ def _settled(typed: Example, meanings: dict[str, str]) -> Example:
     return replace(typed, aspects=aspects, opinions=opinions)
 
 
-def _check_bare(row: InputRow, findings: FileProblems) -> None:
+def _check_bare(row: InputRow, problems: FileProblems) -> None:
     # Beside a list of aspects, as in `predict`'s output, a label is the whole text's.
     is_listed = isinstance(row.labels.get("aspects"), list)
     if not is_listed and row.cell(row.columns.polarity):
-        findings.add(row.line, "a polarity has no aspect; add the term or clear the polarity")
+        problems.add(row.line, "a polarity has no aspect; add the term or clear the polarity")
     elif is_listed and row.cell("error"):
-        findings.add(row.line, "this prediction failed, so it has no labels; remove the row")
+        problems.add(row.line, "this prediction failed, so it has no labels; remove the row")
 
 
 def to_documents(file: LoadedFile, options: ReadOptions) -> list[Document]:
-    findings = file.findings
+    problems = file.problems
     if any(row.aspects for row in file.rows):
-        findings.add_fault(
-            f"{findings.name}: this file labels aspects, not whole texts; give a table with text "
+        problems.add_fault(
+            f"{problems.name}: this file labels aspects, not whole texts; give a table with text "
             'and label or rating, or pass --aspect-column ""'
         )
         return []
     has_labels = any(_classes(row) for row in file.rows)
     has_ratings = any(row.columns.rating for row in file.rows)
     by_rating = options.rating_column or (has_ratings and not has_labels)
-    file.take("rating" if by_rating else "label")
+    file.note_columns("rating" if by_rating else "label")
     documents = []
     file = replace(file, rows=_whole_reviews(file.rows))
     for row, label in (_rated if by_rating else _labelled)(file, options):
         if label == CONFLICT:
-            findings.notes["conflict texts, left out"] += 1
+            problems.notes["conflict texts, left out"] += 1
         else:
             documents.append(Document(row.text, label))
     return documents
@@ -246,13 +246,13 @@ def _labelled(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[InputRow
         return
     for row, given in zip(file.rows, classes, strict=True):
         if any(one.startswith(("[", "{")) for one in given):
-            file.findings.add(row.line, "the label is a list that cannot be read; export it again")
+            file.problems.add(row.line, "the label is a list that cannot be read; export it again")
         elif len(given) > 1:
-            file.findings.add(row.line, f"the text has the labels {given!r:.80}; keep one")
+            file.problems.add(row.line, f"the text has the labels {given!r:.80}; keep one")
         elif given and given[0] in meanings:
             yield row, meanings[given[0]]
         else:
-            file.findings.add(row.line, unknown_label(given[0]) if given else "the label is empty")
+            file.problems.add(row.line, unknown_label(given[0]) if given else "the label is empty")
 
 
 def _rated(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[InputRow, str]]:
@@ -266,9 +266,9 @@ def _rated(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[InputRow, s
         if stars in named:
             yield row, named[stars]
         elif rating is None:
-            file.findings.add(row.line, f"the rating {typed!r:.40} is not a number from 1 to 5")
+            file.problems.add(row.line, f"the rating {typed!r:.40} is not a number from 1 to 5")
         elif stars == "3":
-            file.findings.notes["ratings of 3, left out (--label-map 3=neutral keeps them)"] += 1
+            file.problems.notes["ratings of 3, left out (--label-map 3=neutral keeps them)"] += 1
         else:
             yield row, "positive" if float(stars) > 3 else "negative"
 
@@ -276,7 +276,7 @@ def _rated(file: LoadedFile, options: ReadOptions) -> Iterator[tuple[InputRow, s
 def _in_doubt(file: LoadedFile, role: str) -> bool:
     doubt = next(filter(None, (row.columns.doubts.get(role) for row in file.rows)), None)
     if doubt:
-        file.findings.add_fault(f"{file.findings.name}: {doubt}")
+        file.problems.add_fault(f"{file.problems.name}: {doubt}")
     return doubt is not None
 
 
@@ -284,13 +284,13 @@ def _meanings(
     file: LoadedFile, typed: Counter[str], options: ReadOptions, need: str
 ) -> dict[str, str] | None:
     """What the file's labels mean, or None after recording why that cannot be told."""
-    findings = file.findings
+    problems = file.problems
     if not typed:
-        if not findings.count:
-            findings.add_fault(f"{findings.name}: {need}")
+        if not problems.count:
+            problems.add_fault(f"{problems.name}: {need}")
         return None
     try:
         return settle_labels(typed, options.label_map, signed=file.format == "three-line")
     except InputError as error:
-        findings.add_fault(f"{findings.name}: {error}")
+        problems.add_fault(f"{problems.name}: {error}")
         return None

@@ -1,4 +1,4 @@
-"""From a file's raw entry to a checked row: its text, its aspects and what is wrong with it."""
+"""From a parsed row to a checked row: its text, its aspects and what is wrong with it."""
 
 import re
 from collections import Counter
@@ -31,12 +31,12 @@ class ParsedRow(NamedTuple):
     labels: dict[str, Any] | None = None
     """What the row marks, restated in the shape of `predict`'s output, if `values` has another."""
     left_out: str | None = None
-    """Such rows, in words, if the file itself says that this one's labels do not count."""
+    """Set if the file says to ignore this row's labels. It names such rows in the log."""
 
 
 @dataclass(frozen=True)
 class InputRow:
-    """One row of a table.
+    """One checked row of an input file.
 
     `values` holds every cell as typed, in types that JSON can hold. `aspects` are those that the
     row marks by offsets or by term, located, with their polarities as typed. A row with a
@@ -69,17 +69,17 @@ class RowBuilder:
         self._text = ""
         self._times_given: Counter[tuple[str, ...]] = Counter()
 
-    def build(self, entry: ParsedRow, columns: ColumnRoles, number: int = 0) -> InputRow:
-        values = _printable(entry.values)
-        problem = entry.problem if values == entry.values else WRONG_ENCODING
-        labels = values if entry.labels is None else entry.labels
+    def build(self, parsed: ParsedRow, columns: ColumnRoles, number: int = 0) -> InputRow:
+        values = _printable(parsed.values)
+        problem = parsed.problem if values == parsed.values else WRONG_ENCODING
+        labels = values if parsed.labels is None else parsed.labels
         given = values.get(columns.text)
         text = "" if given is None else str(given)
         if text != self._text:
             self._text, self._times_given = text, Counter()
         problem = problem or _text_problem(given, text)
         located, guessed, problems = [], [], []
-        for fields in () if problem or entry.left_out else _marks(values, entry.labels, columns):
+        for fields in () if problem or parsed.left_out else _marks(values, parsed.labels, columns):
             try:
                 span, is_guess = self._span(fields)
                 located.append(_aspect(text, span, fields))
@@ -88,8 +88,8 @@ class RowBuilder:
                 problems.append(str(error))
         problem = problem or "; ".join(problems) or None
         aspects = () if problem else tuple(located)
-        found = (tuple(located), tuple(guessed), entry.left_out, number)
-        return InputRow(entry.line, values, columns, text, aspects, problem, labels, *found)
+        found = (tuple(located), tuple(guessed), parsed.left_out, number)
+        return InputRow(parsed.line, values, columns, text, aspects, problem, labels, *found)
 
     def _span(self, fields: Mapping[str, Any]) -> tuple[Span, bool]:
         text, term = self._text, cell_text(fields, "term") or cell_text(fields, "aspect")

@@ -72,7 +72,8 @@ class ColumnRoles:
     """The header name that plays each role, or None.
 
     `doubts` says why a label role is ambiguous, which matters only to those who read that role.
-    `texts` are all the text columns if there are several, and `heading` is what `text`'s asks.
+    `texts` are all the text columns if there are several, and `heading` is the question that
+    the heading of the column `text` asks.
     """
 
     text: str
@@ -174,7 +175,7 @@ def candidates(role: str, header: Sequence[str], options: ReadOptions) -> list[s
     for group in groups:
         if names := [name for name in header if column_key(name) in group]:
             return names
-    if role == "rating" and not asked:  # Several of these would each rate one part.
+    if role == "rating" and not asked:  # With several such columns, none is the overall rating.
         names = [name for name in header if name_words(name).endswith((" rating", " stars"))]
         names = names or [name for name in header if _asks_rating(name_words(name))]
         return names if len(names) == 1 else []

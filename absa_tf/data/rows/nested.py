@@ -27,8 +27,8 @@ def leaves(name: str, value: Any, *, in_lists: bool = True) -> Iterator[tuple[st
 def nested_fields(first: Sequence[ParsedRow], *, in_lists: bool = False) -> dict[str, str]:
     """The fields that could be columns, each with the key that holds it."""
     by_key: dict[str, dict[str, None]] = {}
-    for entry in first:
-        for key, value in entry.values.items():
+    for parsed in first:
+        for key, value in parsed.values.items():
             if isinstance(value, dict) or (in_lists and isinstance(value, list)):
                 names = (name for name, _ in leaves(key, value, in_lists=in_lists))
                 by_key.setdefault(key, {}).update(dict.fromkeys(names))
@@ -59,7 +59,7 @@ def asked_fields(
         names = [one] if one in fields else [n for n in fields if column_key(n) == column_key(one)]
         found |= {name: fields[name] for name in names}
         key = one.partition(".")[0].removesuffix(IN_LIST)
-        may_nest = all(isinstance(entry.values.get(key), dict | list | None) for entry in first)
+        may_nest = all(isinstance(parsed.values.get(key), dict | list | None) for parsed in first)
         if not names and has_more and key in header and may_nest:
             found[one] = key
     return found
@@ -78,16 +78,16 @@ def spread_header(
     return list(dict.fromkeys(names))
 
 
-def spread(entry: ParsedRow, keys: Collection[str], joined: Mapping[str, str]) -> ParsedRow:
+def spread(parsed: ParsedRow, keys: Collection[str], joined: Mapping[str, str]) -> ParsedRow:
     """With the objects at `keys` as cells. A field in `joined` has a list's texts as paragraphs."""
     values: dict[str, Any] = {}
-    for key, value in entry.values.items():
+    for key, value in parsed.values.items():
         if key in keys and isinstance(value, dict):
             for name, cell in leaves(key, value, in_lists=False):
-                values[name + "_" * (name in entry.values)] = cell
+                values[name + "_" * (name in parsed.values)] = cell
         elif key not in keys or value is not None:
             values[key] = value
     for name, key in joined.items():
-        cells = (cell for one, cell in leaves(key, entry.values.get(key)) if one == name)
+        cells = (cell for one, cell in leaves(key, parsed.values.get(key)) if one == name)
         values[name] = "\n\n".join(cell for cell in cells if isinstance(cell, str))
-    return entry._replace(values=values)
+    return parsed._replace(values=values)

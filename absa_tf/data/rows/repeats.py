@@ -22,32 +22,32 @@ def repeated(cell: Any, times: int) -> Any:
     return cell[:_KEPT_START] + _AS_ABOVE if is_costly else cell
 
 
-def with_whole_cells(entries: Iterable[ParsedRow]) -> Iterator[ParsedRow]:
+def with_whole_cells(parsed_rows: Iterable[ParsedRow]) -> Iterator[ParsedRow]:
     """Undo `repeated`. In a table that was sorted since, a row waits for the one it refers to."""
     wholes: dict[tuple[str, ...], str] = {}
 
-    def key(entry: ParsedRow, name: str) -> tuple[str, ...]:
-        start = unguard_formula(entry.values[name])[:_KEPT_START]
-        return cell_text(entry.values, "row"), name, start
+    def key(parsed: ParsedRow, name: str) -> tuple[str, ...]:
+        start = unguard_formula(parsed.values[name])[:_KEPT_START]
+        return cell_text(parsed.values, "row"), name, start
 
-    def restored(entry: ParsedRow) -> ParsedRow | None:
-        short = [name for name, cell in entry.values.items() if _is_reference(cell)]
-        if not all(key(entry, name) in wholes for name in short):
+    def restored(parsed: ParsedRow) -> ParsedRow | None:
+        short = [name for name, cell in parsed.values.items() if _is_reference(cell)]
+        if not all(key(parsed, name) in wholes for name in short):
             return None
-        whole = {name: wholes[key(entry, name)] for name in short}
-        return entry._replace(values=entry.values | whole)
+        whole = {name: wholes[key(parsed, name)] for name in short}
+        return parsed._replace(values=parsed.values | whole)
 
     waiting = []
-    for entry in entries:
-        for name, cell in entry.values.items():
+    for parsed in parsed_rows:
+        for name, cell in parsed.values.items():
             if isinstance(cell, str) and len(cell) > _LONG_CELL:
-                wholes[key(entry, name)] = cell
-        if whole := restored(entry):
+                wholes[key(parsed, name)] = cell
+        if whole := restored(parsed):
             yield whole
         else:
-            waiting.append(entry)
-    for entry in waiting:
-        yield restored(entry) or entry._replace(problem=_WHOLE_IS_MISSING)
+            waiting.append(parsed)
+    for parsed in waiting:
+        yield restored(parsed) or parsed._replace(problem=_WHOLE_IS_MISSING)
 
 
 def _is_reference(cell: object) -> bool:

@@ -27,7 +27,7 @@ def locate_by_ordinal(text: str, term: str, ordinal: str) -> Span:
     """SetFit counts a term's matches from 0, as typed and also inside other words."""
     index, words = whole_number(ordinal), find_occurrences(text, term)
     if not words:
-        return locate(text, term, "", "")  # Which says that the term is absent.
+        return locate(text, term, "", "")  # This raises the error for an absent term.
     as_typed = [
         (at.start(), at.start() + len(term)) for at in re.finditer(f"(?={re.escape(term)})", text)
     ]

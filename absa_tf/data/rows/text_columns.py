@@ -159,7 +159,7 @@ def _named(header: Sequence[str], options: ReadOptions) -> list[str]:
 def _last_resort(
     header: Sequence[str], cells: Mapping[str, list[str]], options: ReadOptions
 ) -> list[str]:
-    """With no prose in sight, a heading decides, unless another column has more to say."""
+    """If no column holds prose, choose by heading; ask the user if another has longer cells."""
     worded = [name for name in cells if not all(map(_CODE.fullmatch, cells[name]))]
     if len(asking := list(filter(is_text_heading, worded))) == 1:
         return asking
@@ -222,7 +222,7 @@ def _worded(cells: Sequence[str]) -> list[str]:
 
 
 def _may_be_prose(heading: str, cells: Sequence[str]) -> bool:
-    """A looser test than `_is_prose`, so that no doubtful column is dropped without a word."""
+    """A looser test than `_is_prose`, so that the user is told of each doubtful column."""
     worded = [cell for cell in _worded(cells) if read_rating(cell) is None]
     words = name_words(heading)
     if not worded or _ASKS_FACT.fullmatch(words):

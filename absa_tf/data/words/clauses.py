@@ -1,20 +1,22 @@
-"""Joining and turning sentences, for training augmentation and for robustness probes."""
+"""Joining and negating sentences, for training augmentation and for robustness probes."""
 
 from collections.abc import Iterable
 
-ENGLISH_LINKS = (", but", ", and", ",")
+ENGLISH_CONJUNCTIONS = (", but", ", and", ",")
 OPPOSITE = {"positive": "negative", "negative": "positive"}
 _STOPS = ".!?。！？ "
 
 
-def links_for(texts: Iterable[str]) -> tuple[str, ...]:
-    """The English links that `texts` use themselves, so that other languages get only a comma."""
+def conjunctions_for(texts: Iterable[str]) -> tuple[str, ...]:
+    """The conjunctions to join clauses with: those that `texts` use, or else only a comma."""
     sample = " ".join(texts)
-    return tuple(link for link in ENGLISH_LINKS if link == "," or sample.count(link[1:] + " ") > 2)
+    return tuple(
+        one for one in ENGLISH_CONJUNCTIONS if one == "," or sample.count(one[1:] + " ") > 2
+    )
 
 
 def open_ended(text: str) -> str:
-    """`text` without its final stops."""
+    """`text` without its final punctuation."""
     return text.rstrip(_STOPS)
 
 

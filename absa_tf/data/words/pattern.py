@@ -65,7 +65,7 @@ _ENTITY = "|".join([*name2codepoint, "apos", "#[0-9]{1,7}", "#[xX][0-9A-Fa-f]{1,
 # No form reads past the next "<", which keeps a search linear.
 TAG = "|".join(
     [
-        f"{_OPEN}(?i:{_BLOCKS}|{_INLINE}){_SPACE}*{_CLOSE}",  # Not <sigh>: people write that.
+        f"{_OPEN}(?i:{_BLOCKS}|{_INLINE}){_SPACE}*{_CLOSE}",  # Known names, so <sigh> stays text.
         f"{_OPEN}(?: ?/{_NAME}|{_NAME}{_SPACE}*/){_SPACE}*{_CLOSE}",
         f"<{_NAME}{_SPACE}[-A-Za-z0-9: ]*=[^<>]*>",
         "<!--[^<>]*-->",
