@@ -1,7 +1,8 @@
-"""Length-bucketed batches as a `tf.data` pipeline, each shared out among the replicas."""
+"""Length-bucketed batches as tensors, each shared out among the replicas."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeAlias
 
 import numpy as np
 import tensorflow as tf
@@ -9,6 +10,9 @@ import tensorflow as tf
 from absa_tf.tasks import TargetRows, Task
 from absa_tf.tasks.passage import Batch, Passage
 from absa_tf.text import Featurizer
+
+Shards: TypeAlias = list[tuple]
+"""One batch, as a shard for each replica of this process."""
 
 _BATCHES_IN_POOL = 30
 _MAX_PADDED_WORDS = 16_384  # Long documents come in smaller batches.
@@ -31,37 +35,58 @@ def bucket(passages: Sequence[Passage], size: int, generator: np.random.Generato
 
 
 class Pipeline:
-    """Makes each epoch's distributed dataset, of features and a dict of targets for each task."""
+    """Turns batches into shards: a replica's features, and a dict of targets for each task.
+
+    A `tf.data` pipeline would optimize the featurizer's graph again for each epoch's dataset.
+    """
 
     def __init__(
         self, tasks: Sequence[Task], featurizer: Featurizer, strategy: tf.distribute.Strategy
     ) -> None:
-        self._tasks, self._strategy = tasks, strategy
-        self._featurize: Callable = tf.function(
+        self._tasks, self._replica_count = tasks, strategy.num_replicas_in_sync
+        self._local_replicas = strategy.experimental_local_results(
+            strategy.experimental_distribute_values_from_function(
+                lambda context: context.replica_id_in_sync_group
+            )
+        )
+        self._featurize = tf.function(
             lambda rows: featurizer.whole_texts(rows[:, 0], rows[:, 1]),
             [tf.TensorSpec([None, 2], tf.string)],  # Each text with its question.
             autograph=False,
-        )
+        ).get_concrete_function()
 
-    def dataset(self, batches: Sequence[Batch], generator: np.random.Generator) -> Any:
+    def shards(self, batches: Sequence[Batch], generator: np.random.Generator) -> Iterator[Shards]:
+        """Each batch's shards. A thread prepares the next batch while the caller uses this one."""
         targets = [[task.targets(batch, generator) for task in self._tasks] for batch in batches]
+        with ThreadPoolExecutor(1) as pool:
+            pending = []
+            for batch, tables in zip(batches, targets, strict=True):
+                pending.append(pool.submit(self._local_shards, batch, tables))
+                if len(pending) > 1:
+                    yield pending.pop(0).result()
+            yield from (last.result() for last in pending)
 
-        def for_worker(context: tf.distribute.InputContext) -> tf.data.Dataset:
-            replicas = context.num_replicas_in_sync
-            local = replicas // context.num_input_pipelines
-            own = range(context.input_pipeline_id * local, (context.input_pipeline_id + 1) * local)
-            shards = [
-                _shard(batch, tables, slice(replica, None, replicas))
-                for batch, tables in zip(batches, targets, strict=True)
-                for replica in own
-            ]
-            dataset = tf.data.Dataset.from_tensor_slices(tf.nest.map_structure(_ragged, *shards))
-            return dataset.map(lambda *shard: tf.nest.map_structure(self._read, shard)).prefetch(2)
+    def _local_shards(self, batch: Batch, targets: list[dict[str, Any]]) -> Shards:
+        shards = [
+            _shard(batch, targets, slice(replica, None, self._replica_count))
+            for replica in self._local_replicas
+        ]
+        with tf.device("CPU:0"):
+            return tf.nest.map_structure(self._read, shards)
 
-        return self._strategy.distribute_datasets_from_function(for_worker)
+    def _read(self, column: np.ndarray) -> Any:
+        tensor = tf.constant(column)
+        return self._featurize(tensor) if tensor.dtype == tf.string else tensor
 
-    def _read(self, column: tf.Tensor) -> Any:
-        return self._featurize(column) if column.dtype == tf.string else column
+
+def shard_specs(shards: Shards) -> Shards:
+    """Specs that fit any batch. Features are integers, and their width varies with the batch."""
+
+    def spec(column: tf.Tensor) -> tf.TensorSpec:
+        rest = [None if column.dtype.is_integer else size for size in column.shape[1:]]
+        return tf.TensorSpec([None, *rest], column.dtype)
+
+    return tf.nest.map_structure(spec, shards)
 
 
 def _shard(batch: Batch, targets: list[dict[str, Any]], own: slice) -> tuple:
@@ -83,8 +108,3 @@ def _columns(table: TargetRows | list[str], own: slice) -> Any:
         name: np.array(column, np.int32 if isinstance(blank[name], int) else np.float32)
         for name, column in zip(blank, zip(*rows, strict=True), strict=True)
     } | {"weight": np.full(len(rows), weight, np.float32)}
-
-
-def _ragged(*parts: np.ndarray) -> tf.RaggedTensor:
-    lengths = list(map(len, parts))
-    return tf.RaggedTensor.from_row_lengths(np.concatenate(parts), lengths, validate=False)

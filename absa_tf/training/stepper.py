@@ -12,7 +12,7 @@ from absa_tf.config import Config, TrainConfig
 from absa_tf.encoders.weights import assign_weights, named_weights
 from absa_tf.models.precision import dtype_policy
 from absa_tf.tasks.passage import Batch
-from absa_tf.training.batches import Pipeline
+from absa_tf.training.batches import Pipeline, Shards, shard_specs
 from absa_tf.training.optimizer import Optimizer
 from absa_tf.training.start import Start
 
@@ -58,18 +58,21 @@ class Stepper:
         rate_scales: Sequence[float],
     ) -> Iterator[float]:
         """Take a step on each batch, yielding its loss, or NaN if its gradient is not finite."""
-        dataset = self._pipeline.dataset(batches, generator)
-        if self._step is None:
-            signature = [dataset.element_spec, tf.TensorSpec([]), tf.TensorSpec([])]
-            self._step = tf.function(self._distributed_step, signature, autograph=False)
-            with _passing_custom_gradients():
-                self._step.get_concrete_function()
-        shards = iter(dataset)
-        for step, scale in enumerate(rate_scales, first_step):
-            yield float(self._step(next(shards), float(step), scale))
+        steps = zip(self._pipeline.shards(batches, generator), rate_scales, strict=True)
+        for step, (shards, scale) in enumerate(steps, first_step):
+            if self._step is None:
+                signature = [shard_specs(shards), tf.TensorSpec([]), tf.TensorSpec([])]
+                self._step = tf.function(self._distributed_step, signature, autograph=False)
+                with _passing_custom_gradients():
+                    self._step.get_concrete_function()
+            yield float(self._step(shards, float(step), scale))
 
-    def _distributed_step(self, shards: Any, step: tf.Tensor, scale: tf.Tensor) -> tf.Tensor:
-        losses = self._strategy.run(self._replica_step, (shards, step, scale))
+    def _distributed_step(self, shards: Shards, step: tf.Tensor, scale: tf.Tensor) -> tf.Tensor:
+        # Replicas are numbered through all workers, and `shards` has only this worker's.
+        per_replica = self._strategy.experimental_distribute_values_from_function(
+            lambda context: shards[context.replica_id_in_sync_group % len(shards)]
+        )
+        losses = self._strategy.run(self._replica_step, (per_replica, step, scale))
         return self._strategy.reduce("SUM", losses, axis=None)
 
     @tf.autograph.experimental.do_not_convert

@@ -61,7 +61,7 @@ def test_every_weight_of_each_combination_gets_a_gradient(tiny_config, name, ove
     start, passages = inputs.models.start(config), inputs.passages(config)[:30]
     model = start.new_model(config)
     pipeline = Pipeline(model.tasks, start.featurizer, tf.distribute.get_strategy())
-    batch = next(iter(pipeline.dataset([passages], np.random.default_rng(0))))
+    ((batch,),) = pipeline.shards([passages], np.random.default_rng(0))
     with tf.GradientTape() as tape:
         loss = total_loss(model, batch, config.train)
     weights = model.trainable_weights
