@@ -16,6 +16,8 @@ MAX_TOPICS = 200
 MAX_PHRASE_CHARACTERS = 300
 TOPIC_SHARPNESS = 16.0
 """Turns the cosines between an opinion and the topics into logits."""
+_JOINING_WORDS = frozenset(("a", "and", "for", "in", "of", "or", "the", "to"))
+_NEGATION = re.compile(r"\b(no|not|never|cannot)\b|n['’]t\b")
 
 Topics: TypeAlias = dict[str, list[str]]
 TopicSource: TypeAlias = str | Path | Iterable[str] | Mapping[str, Iterable[str] | None]
@@ -64,11 +66,42 @@ def wordings(topic: str) -> list[str]:
 
 
 def topic_centres(topics: Topics, embed: Callable[[Sequence[str]], np.ndarray]) -> np.ndarray:
-    """A unit vector for each topic: the mean of its wordings' and its examples'."""
-    groups = [[*wordings(name), *examples] for name, examples in topics.items()]
-    vectors = embed([text for group in groups for text in group])
-    sums = np.add.reduceat(vectors, np.cumsum([0, *map(len, groups[:-1])]))
-    return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    """A unit vector for each topic: the mean of its wordings' and its examples'.
+
+    A wording of several words is also read a word at a time. Read only as a whole, a heading such
+    as "online experience app website" is close to none of the things that it lists.
+    """
+    texts = [
+        text
+        for name, examples in topics.items()
+        for text in (*wordings(name), *_content_words(*wordings(name)), *examples)
+    ]
+    texts = list(dict.fromkeys(texts))
+    vectors = dict(zip(texts, embed(texts), strict=True))
+
+    def of_wording(wording: str) -> np.ndarray:
+        return _mean([vectors[wording], _mean([vectors[one] for one in _content_words(wording)])])
+
+    return np.array(
+        [
+            _mean([*map(of_wording, wordings(name)), *(vectors[one] for one in examples)])
+            for name, examples in topics.items()
+        ]
+    )
+
+
+def _content_words(*phrases: str) -> list[str]:
+    """A phrase with a negation stays whole, since its words alone would say the opposite."""
+    words = []
+    for phrase in phrases:
+        own = [word for word in phrase.split() if word not in _JOINING_WORDS and folded_words(word)]
+        words += [phrase] if not own or _NEGATION.search(phrase) else own
+    return words
+
+
+def _mean(vectors: list[np.ndarray]) -> np.ndarray:
+    total = np.sum(vectors, 0)
+    return total / max(np.linalg.norm(total), 1e-9)
 
 
 def opinion_phrase(term: str, words: str) -> str:

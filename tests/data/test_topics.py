@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from absa_tf.data.topics import read_topics, wordings
+from absa_tf.data.topics import read_topics, topic_centres, wordings
 from absa_tf.errors import InputError
 
 
@@ -43,3 +44,17 @@ def test_a_bad_topic_file(write, content, message):
 
 def test_a_name_is_read_as_words():
     assert wordings("FOOD#STYLE_OPTIONS | Menu") == ["food style options", "menu"]
+
+
+def test_a_long_name_is_also_read_a_word_at_a_time_unless_it_is_negated():
+    axes = {}
+
+    def embed(texts):
+        return np.eye(16)[[axes.setdefault(text, len(axes)) for text in texts]]
+
+    centres = topic_centres({"App and Website": [], "not working": [], "price": ["dear"]}, embed)
+    assert centres[0] @ embed(["app and website", "app", "and"]).T == pytest.approx(
+        [0.5**0.5, 0.5, 0]
+    )
+    assert centres[1] @ embed(["not working", "working"]).T == pytest.approx([1, 0])
+    assert centres[2] @ embed(["price", "dear"]).T == pytest.approx([0.5**0.5] * 2)
