@@ -13,7 +13,10 @@ from benchmarks.timing import Row
 
 DATA = "semeval14-restaurants"
 REVIEWS, REVIEW_COUNT = "dmaste-unseen:test", 200
-PARTS = ("bulk", "latency", "start", "memory", "serving", "epochs", "pairs", "scaling", "size")
+PARTS = (
+    *("bulk", "latency", "start", "memory", "serving"),
+    *("epochs", "pairs", "scaling", "size", "themes"),
+)
 
 
 def main() -> None:
@@ -22,11 +25,12 @@ def main() -> None:
     parser.add_argument("--base", type=Path, default="reviews-base", help="or a run like it")
     parser.add_argument("--vectors", default="glove.840B.300d", metavar="FILE_OR_NAME")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--theme-reviews", type=int, nargs="+", default=[5_000], metavar="COUNT")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
 
     start_tensorflow()
-    from benchmarks import footprint, inference, serving_load, training
+    from benchmarks import footprint, inference, serving_load, themes, training
 
     small, rounds, examples = args.small, args.rounds, read_examples(data_files(f"{DATA}:test"))
     reviews = random.Random(0).sample(read_examples(data_files(REVIEWS)), REVIEW_COUNT)
@@ -41,6 +45,7 @@ def main() -> None:
         "pairs": lambda: inference.pairs([small, args.base], examples, rounds),
         "scaling": lambda: inference.scaling(small, examples, rounds),
         "size": lambda: chain(*map(footprint.export_size, (small, args.base))),
+        "themes": lambda: themes.added_time(small, args.theme_reviews, rounds),
     }
     print("| Work | Ours | Beside | Ratio (range) |\n|---|---|---|---|")
     for part in args.only:

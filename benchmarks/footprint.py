@@ -16,7 +16,7 @@ def start_up(run: Path, rounds: int) -> Iterator[Row]:
     """The round of warming up fills the cache."""
     predict = ["-m", "absa_tf.predict", run, "--text", "Great pizza, slow service."]
     commands = {"float32": predict, "int8": [*predict, "--int8"], "": ["-c", "import tensorflow"]}
-    seconds = in_turns({name: partial(_python, *one) for name, one in commands.items()}, rounds)
+    seconds = in_turns({name: partial(run_python, *one) for name, one in commands.items()}, rounds)
     bare = seconds.pop("")
     for kind, own in seconds.items():
         beside = f"import tensorflow: {statistics.median(bare):.1f} s"
@@ -34,10 +34,10 @@ def memory(run: Path, int8: bool) -> Iterator[Row]:
 
 def export_size(run: Path) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        _python("-m", "absa_tf.export", run, "--to", Path(folder, "model"))
+        run_python("-m", "absa_tf.export", run, "--to", Path(folder, "model"))
         size = sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())
     yield Row(f"export of {run.name}", f"{size / 1e6:.0f} MB")
 
 
-def _python(*words: str | Path) -> None:
+def run_python(*words: str | Path) -> None:
     subprocess.run([sys.executable, *words], check=True, capture_output=True)
