@@ -1,65 +1,97 @@
-"""Finding a file's themes: cluster first, then name."""
+"""Finding a file's themes: make tight clusters, then join and name those that mean one thing."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from absa_tf.themes.clustering import Tree, nearest
-from absa_tf.themes.findings import Embed, Findings, unit
-from absa_tf.themes.naming import name_themes
+from absa_tf.themes.catalogue import OVERALL, Entry, match_entries
+from absa_tf.themes.clustering import Tree, members, nearest
+from absa_tf.themes.findings import Embed, Findings
+from absa_tf.themes.naming import Name, catalogue_name, own_name
 
-OVERALL = "overall"
-"""The theme of bare verdicts on the whole, such as "love it"."""
-THEME_FLOOR = 0.42
-"""A finding whose cosine with every theme is lower has none."""
+THEME_FLOOR = 0.4
+"""A finding whose score for every theme is lower has none."""
 
-_MIN_THEMES, _MAX_THEMES = 8, 25
-_SIMILARITIES = (0.45, 0.5, 0.55, 0.6, 0.7)  # Each gives finer themes than the last.
-_SPARE_THEMES = 8  # Extra clusters to try, since one that no name fits is dropped.
+_MAX_THEMES = 25
+_TIGHT, _LOOSE = 0.55, 0.45  # The mean cosine within a cluster, and within a theme of its own.
+_OVERLAP = 0.55  # A theme of its own that is this close to one of the catalogue's only repeats it.
 _MIN_SHARE, _MIN_MENTIONS = 0.004, 3
-_VERDICTS = ("overall", "liked overall", "disliked overall", "would recommend", "will not return")
-_VERDICT_SIMILARITY = 0.6
+_COMPLAINT_WEIGHT = 3  # People act on complaints, and praise often outnumbers them.
 
 
 class Theme(NamedTuple):
-    name: str
-    centres: np.ndarray
-    """`(any, dim)`. A finding belongs to the theme that has its nearest centre."""
-    side: str = ""
-    """If the name states a polarity, as "breaks quickly" does, the only one that it may hold."""
+    name: Name
+    parts: np.ndarray
+    """`(clusters, dim)`: the centres of the clusters that it joins."""
+    sides: np.ndarray
+    """The centre of its complaints and of the rest, where it has them."""
+
+    def scores(self, findings: Findings) -> np.ndarray:
+        """The mean of two cosines: with the nearest part, and with the nearer side.
+
+        It is -1 where the theme's name states another polarity than the finding's.
+        """
+        vectors = findings.vectors
+        scores = ((vectors @ self.parts.T).max(1) + (vectors @ self.sides.T).max(1)) / 2
+        side = self.name.side
+        return np.where(findings.has_polarity(side), scores, -1) if side else scores
 
 
 def find_themes(findings: Findings, embed: Embed, taken: list[str]) -> list[Theme]:
     """The themes of `findings`, with names not in `taken`. A small file may have few, or none."""
-    # Complaints count twice, since people act on them and praise often outnumbers them.
-    weights = findings.counts * (1 + findings.has_polarity("negative"))
-    # Requests would gather by their "please", so they only join the themes that others form.
-    tree = Tree(findings.vectors, weights * [not one.request for one in findings.items])
-    verdicts = embed(_VERDICTS)
-    verdicts = np.vstack([verdicts, unit(verdicts.sum(0))])
-    for similarity in _SIMILARITIES:
-        centres = tree.centres(similarity, _MIN_SHARE * len(tree))
-        members = _members(findings, centres)
-        is_large = np.array([one.counts.sum() >= _MIN_MENTIONS for one in members], bool)
-        is_verdict = (centres @ verdicts.T).max(1) >= _VERDICT_SIMILARITY
-        # Stop at the coarsest cut with enough themes. A small file is not cut any finer.
-        if np.sum(is_large & ~is_verdict) >= _MIN_THEMES or len(tree) < 20 * _MIN_THEMES:
-            break
-    kept = np.flatnonzero(is_large & ~is_verdict)[: _MAX_THEMES + _SPARE_THEMES]
-    if not len(kept):
-        return []
-    names = name_themes([members[at] for at in kept], centres[kept], embed, [*taken, OVERALL])
-    themes = [
-        Theme(name.text, centres[[at]], name.side)
-        for name, at in zip(names, kept, strict=True)
-        if name
-    ]
-    themes = themes[: _MAX_THEMES - 1]  # The last place is kept for `OVERALL`.
-    if themes and is_verdict.any() and OVERALL not in map(str.casefold, taken):
-        themes.append(Theme(OVERALL, centres[is_verdict]))
-    return themes
+    weights = findings.counts * _priority(findings)
+    used = {name.casefold() for name in taken}
+    is_complaint, candidates = findings.has_polarity("negative"), []
+    for name, clusters in _named_clusters(findings, embed).items():
+        rows = np.concatenate(clusters)
+        share, mentions = weights[rows].sum() / weights.sum(), findings.counts[rows].sum()
+        if share >= _MIN_SHARE and mentions >= _MIN_MENTIONS:
+            sides = [rows[is_complaint[rows] == side] for side in np.unique(is_complaint[rows])]
+            theme = Theme(name, _centres(findings, clusters), _centres(findings, sides))
+            candidates.append((name.text != OVERALL, -share, theme))
+    themes = []
+    for *_, theme in sorted(candidates, key=lambda one: one[:2]):
+        if theme.name.text.casefold() not in used:
+            used.add(theme.name.text.casefold())
+            themes.append(theme)
+    return themes[:_MAX_THEMES] if any(one.name.text != OVERALL for one in themes) else []
 
 
-def _members(findings: Findings, centres: np.ndarray) -> list[Findings]:
-    groups = nearest(findings.vectors, centres, THEME_FLOOR)
-    return [findings.take(np.flatnonzero(groups == group)) for group in range(len(centres))]
+def _named_clusters(findings: Findings, embed: Embed) -> dict[Name, list[np.ndarray]]:
+    """Each name's clusters, as rows of `findings`."""
+    clusters = _clusters(findings, np.arange(len(findings)), _TIGHT)
+    if not clusters:
+        return {}
+    sizes = np.array([findings.counts[rows].sum() for rows in clusters])
+    entries = match_entries(_centres(findings, clusters), sizes, findings, embed)
+    by_entry: dict[Entry, list[np.ndarray]] = defaultdict(list)
+    rest: list[np.ndarray] = []
+    for entry, rows in zip(entries, clusters, strict=True):
+        (by_entry[entry] if entry else rest).append(rows)
+    named: dict[Name, list[np.ndarray]] = defaultdict(list)
+    for entry, some in by_entry.items():
+        named[catalogue_name(entry, findings.take(np.concatenate(some)))] += some
+    known = _centres(findings, [np.concatenate(some) for some in named.values()])
+    for rows in _clusters(findings, np.concatenate(rest), _LOOSE) if rest else ():
+        is_new = not len(known) or (known @ findings.centre(rows)).max() < _OVERLAP
+        if is_new and (name := own_name(findings.take(rows))):
+            named[name].append(rows)
+    return named
+
+
+def _clusters(findings: Findings, rows: np.ndarray, similarity: float) -> list[np.ndarray]:
+    """Groups of two or more mentions among `rows`."""
+    some = findings.take(rows)
+    # Requests would gather by their "please", so they only join the clusters that others form.
+    counts = np.where([one.request for one in some.items], 0, some.counts)
+    centres = Tree(some.vectors, counts, priority=_priority(some)).centres(similarity, min_size=2)
+    return [rows[group] for group in members(nearest(some.vectors, centres, THEME_FLOOR))]
+
+
+def _priority(findings: Findings) -> np.ndarray:
+    return np.where(findings.has_polarity("negative"), _COMPLAINT_WEIGHT, 1)
+
+
+def _centres(findings: Findings, clusters: list[np.ndarray]) -> np.ndarray:
+    return np.array([findings.centre(rows) for rows in clusters])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,12 @@ from scipy.special import softmax
 
 from absa_tf.data.topics import MAX_PHRASE_CHARACTERS, TOPIC_SHARPNESS, Topics, topic_centres
 from absa_tf.data.words.terms import has_words
-from absa_tf.themes.discovery import THEME_FLOOR, Theme, find_themes
+from absa_tf.themes.discovery import THEME_FLOOR, find_themes
 from absa_tf.themes.findings import Embed, Finding, Findings
 from absa_tf.themes.reasons import find_reasons, typical
+from absa_tf.themes.space import content_only
+from absa_tf.themes.subject import find_subject
 
-_TOPIC_FLOOR = 0.32
 _EXAMPLES = 8
 
 
@@ -37,39 +39,38 @@ def file_findings(
     topics: Topics | None = None,
     *,
     themes: bool = True,
+    topic_floor: float = THEME_FLOOR,
 ) -> Filing:
     """File every finding in `counts`, which says how often each occurs.
 
     With `topics`, all are filed anew under those; otherwise each keeps any topic that it has.
+    One whose cosine with every topic is below `topic_floor`, the model's setting, gets none.
     With `themes`, themes are then found among those that have none.
     """
     if not counts:
         return Filing({}, {})
-    findings = Findings.embedded(counts, embed)
+    # A given topic may be about the subject itself, so then it stays in the phrases.
+    findings = Findings.embedded(counts, embed, "" if topics else find_subject(counts))
     chosen: list[tuple[str, float | None]] = [(one.topic, None) for one in findings.items]
     if topics:
         cosines = findings.vectors @ topic_centres(topics, embed).T
-        chosen = _matched(cosines, list(topics), _TOPIC_FLOOR)
+        chosen = _matched(cosines, list(topics), topic_floor)
     found: Topics = {}
     left = np.flatnonzero([not topic for topic, _ in chosen])
     if themes and len(left):
         taken = [*(topics or ()), *sorted({topic for topic, _ in chosen if topic})]
+        project = content_only(embed)
         unfiled = findings.take(left)
-        if named := find_themes(unfiled, embed, taken):
-            names = [theme.name for theme in named]
-            cosines = np.stack([_cosines(unfiled, theme) for theme in named], 1)
-            for row, match in zip(left, _matched(cosines, names, THEME_FLOOR), strict=True):
+        unfiled = replace(unfiled, vectors=project(unfiled.vectors))
+        if named := find_themes(unfiled, lambda texts: project(embed(texts)), taken):
+            names = [theme.name.text for theme in named]
+            scores = np.stack([theme.scores(unfiled) for theme in named], 1)
+            for row, match in zip(left, _matched(scores, names, THEME_FLOOR), strict=True):
                 chosen[row] = match
             found = _with_examples(findings, names, [topic for topic, _ in chosen])
     reasons = _reasons(findings, [topic for topic, _ in chosen])
     filed = (Filed(*match, reason) for match, reason in zip(chosen, reasons, strict=True))
     return Filing(dict(zip(findings.items, filed, strict=True)), found)
-
-
-def _cosines(findings: Findings, theme: Theme) -> np.ndarray:
-    """Each finding's cosine with `theme`, or -1 if the theme's name states another polarity."""
-    cosines = (findings.vectors @ theme.centres.T).max(1)
-    return np.where(findings.has_polarity(theme.side), cosines, -1) if theme.side else cosines
 
 
 def _matched(cosines: np.ndarray, names: list[str], floor: float) -> list[tuple[str, float | None]]:

@@ -11,6 +11,11 @@ from absa_tf.data.topics import opinion_phrase
 Embed: TypeAlias = Callable[[Sequence[str]], np.ndarray]
 """From short texts to unit vectors, such as a model's `embed`."""
 
+_FILLERS = {
+    *("a", "an", "the", "absolutely", "completely", "extremely", "highly", "incredibly", "just"),
+    *("quite", "really", "so", "super", "totally", "truly", "very"),
+}
+
 
 class Finding(NamedTuple):
     """An aspect's `term`, an opinion's `words` and any `topic` so far. Each may be empty."""
@@ -24,6 +29,12 @@ class Finding(NamedTuple):
     @property
     def phrase(self) -> str:
         return opinion_phrase(self.term, self.words)
+
+    @property
+    def noun(self) -> str:
+        """The aspect, such that "Apps", "app" and "application" compare equal."""
+        noun = " ".join(self.term.lower().split()).removesuffix("s")
+        return "app" if noun == "application" else noun
 
     @property
     def label(self) -> str:
@@ -40,26 +51,37 @@ class Findings:
     items: list[Finding]
     counts: np.ndarray
     vectors: np.ndarray
+    subject: str = ""
+    """Any noun that was left out of the phrases: see `find_subject`."""
 
     @classmethod
-    def embedded(cls, counts: Mapping[Finding, int], embed: Embed) -> Self:
+    def embedded(cls, counts: Mapping[Finding, int], embed: Embed, subject: str = "") -> Self:
         """Sorted, so that the order of a file's rows does not change its themes."""
         items = sorted(counts)
-        phrases = {phrase: row for row, phrase in enumerate({one.phrase: 0 for one in items})}
-        vectors = embed(list(phrases))[[phrases[one.phrase] for one in items]]
-        return cls(items, np.array([counts[one] for one in items]), vectors)
+        texts = [_gist(one, subject) for one in items]
+        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        vectors = embed(list(rows))[[rows[text] for text in texts]]
+        return cls(items, np.array([counts[one] for one in items]), vectors, subject)
 
     def __len__(self) -> int:
         return len(self.items)
 
     def take(self, rows: np.ndarray) -> Self:
-        return type(self)([self.items[row] for row in rows], self.counts[rows], self.vectors[rows])
+        items = [self.items[row] for row in rows]
+        return type(self)(items, self.counts[rows], self.vectors[rows], self.subject)
 
-    def centre(self) -> np.ndarray:
-        return unit(self.counts @ self.vectors)
+    def centre(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return unit(self.counts[rows].astype(np.float32) @ self.vectors[rows])
 
     def has_polarity(self, polarity: str) -> np.ndarray:
         return np.array([one.polarity == polarity for one in self.items], bool)
+
+
+def _gist(finding: Finding, subject: str) -> str:
+    """The words that carry the meaning. Fewer are quicker to embed, and more often repeat."""
+    phrase = (finding.noun == subject and opinion_phrase("", finding.words)) or finding.phrase
+    words = dict.fromkeys(word for word in phrase.split() if word not in _FILLERS)
+    return " ".join(words) or phrase
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

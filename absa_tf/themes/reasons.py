@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from absa_tf.themes.clustering import NO_GROUP, Tree, nearest
+from absa_tf.themes.clustering import Tree, members, nearest
 from absa_tf.themes.findings import Findings
 
 _SIMILARITY, _FLOOR = 0.65, 0.7
@@ -12,10 +12,8 @@ _SAMPLE = 1_000
 def find_reasons(findings: Findings) -> list[str]:
     """For each of `findings`, which share a topic and a side, its group's most typical phrase."""
     centres = Tree(findings.vectors, findings.counts, _SAMPLE).centres(_SIMILARITY)
-    groups = nearest(findings.vectors, centres, _FLOOR)
     names = [one.label for one in findings.items]
-    for group in set(groups.tolist()) - {NO_GROUP}:
-        rows = np.flatnonzero(groups == group)
+    for rows in members(nearest(findings.vectors, centres, _FLOOR)):
         name = findings.items[rows[typical(findings.take(rows))[0]]].label
         for row in rows:
             names[row] = name

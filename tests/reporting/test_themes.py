@@ -20,7 +20,7 @@ from tests.bulk.keyword_model import QuestionModel
 THEMES = {"pizza": "food", "wine": "cellar"}
 
 
-def file_by_term(counts, embed, topics=None, *, themes=True):
+def file_by_term(counts, embed, topics=None, *, themes=True, topic_floor=None):
     """A topic takes the terms among its examples, and the themes are `THEMES`."""
     given = {term: name for name, examples in (topics or {}).items() for term in examples}
     filed, found = {}, {}
@@ -111,6 +111,20 @@ def test_saved_themes_can_be_renamed_and_file_stored_predictions_anew(model):
     assert len(model.calls) == 1
     again = write_report("out.jsonl", "again.html", topics="themes.yaml")
     assert again.path.read_text() == page
+
+
+def test_stored_predictions_are_filed_with_the_models_own_floor(model, monkeypatch):
+    floors = []
+
+    def recording(*words, topic_floor, **options):
+        floors.append(topic_floor)
+        return file_by_term(*words, **options)
+
+    run(analyze, "in.csv --predictions out.jsonl")
+    monkeypatch.setattr(filing, "file_findings", recording)
+    model.topic_floor = 0.17
+    run(report, "out.jsonl --topics drinks")
+    assert floors == [0.17]
 
 
 def test_aspects_are_ranked_on_request_or_if_the_model_cannot_embed(model, capsys):

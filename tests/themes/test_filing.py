@@ -2,19 +2,27 @@
 
 import random
 import zlib
+from collections import Counter
 
 import numpy as np
 import pytest
 
 from absa_tf.data.topics import read_topics
 from absa_tf.themes import OVERALL, Finding, file_findings
+from absa_tf.themes.catalogue import read_catalogue
+from absa_tf.themes.subject import find_subject
 
 MEANINGS = [
-    "broke breaks snapped apart fell quickly",
-    "price expensive dear cheap",
+    "broke breaks snapped apart fell quickly easily",
+    "price expensive dear cheap value",
     "delivery late shipping",
-    "overall liked disliked recommend return love terrible",
+    "overall liked disliked recommend return love terrible great",
     "smell stinks",
+    "durable sturdy",
+    "clumps clumping",
+    "wobbles sways",
+    "app",
+    "not cannot never no",
 ]
 SAID = {
     Finding("", "breaks quickly", "negative"): 30,
@@ -47,8 +55,8 @@ def topics_of(filing):
 def test_themes_are_found_by_meaning_and_named_plainly():
     topics = topics_of(file_findings(SAID, embed))
     assert topics["breaks quickly"] == topics["fell apart"] == topics["snapped"]
-    assert topics["snapped"] == "breaks quickly"
-    assert topics["too dear"] == topics["cheap"] == "price"
+    assert topics["snapped"] == "breaks easily"
+    assert topics["too dear"] == topics["cheap"] == "price and value"
     assert topics["love"] == topics["terrible"] == OVERALL
     assert "delivery" in topics["late"]
 
@@ -56,6 +64,78 @@ def test_themes_are_found_by_meaning_and_named_plainly():
 def test_a_lone_remark_and_praise_under_a_complaints_name_get_no_theme():
     topics = topics_of(file_findings(SAID, embed))
     assert topics["stinks"] == topics["never broke"] == ""
+
+
+def test_clusters_that_mean_one_thing_are_one_theme_with_a_name_for_both_sides():
+    topics = topics_of(file_findings(SAID | {Finding("", "sturdy", "positive"): 40}, embed))
+    assert topics["sturdy"] == topics["snapped"] == "durability"
+
+
+def test_a_theme_that_the_catalogue_lacks_is_named_by_its_aspect_or_its_own_words():
+    unknown = {
+        Finding("Clumping", "clumps badly", "negative"): 6,
+        Finding("", "wobbles about", "negative"): 5,
+        Finding("", "sways", "negative"): 2,
+    }
+    topics = topics_of(file_findings(SAID | unknown, embed))
+    assert topics["clumps badly"] == "clumping"
+    assert topics["wobbles about"] == topics["sways"] == "wobbles about"
+
+
+def test_a_scrap_of_a_sentence_is_no_name():
+    scrap = {Finding("", "wobbles in the", "negative"): 9}
+    assert topics_of(file_findings(SAID | scrap, embed))["wobbles in the"] == ""
+
+
+def test_the_reviewed_thing_is_no_theme_unless_it_is_a_given_topic():
+    said = {Finding("App", words, "negative"): 30 for words in ("terrible", "stinks", "late")}
+    said[Finding("price", "dear", "negative")] = 5
+    topics = topics_of(file_findings(said, embed))
+    assert (topics["terrible"], topics["stinks"]) == (OVERALL, "stinks")
+    assert topics_of(file_findings(said, embed, {"app": []}))["terrible"] == "app"
+
+
+@pytest.mark.parametrize(
+    ("nouns", "subject"),
+    [
+        ({"Hotels": 20, "hotel": 20, "staff": 30}, "hotel"),
+        ({"staff": 40, "restaurant": 30}, ""),
+        ({"blender": 90, "lid": 10}, "blender"),
+        ({"prices": 90, "lid": 10}, ""),
+        ({"hotel": 9, "staff": 1}, ""),
+    ],
+)
+def test_the_subject_is_the_commonest_aspect_if_it_is_a_whole(nouns, subject):
+    counts = {Finding(noun, "good", "positive"): count for noun, count in nouns.items()}
+    assert find_subject(counts) == subject
+
+
+def test_a_shared_negation_does_not_join_two_themes():
+    said = {Finding("", f"no not {word}", "negative"): 9 for word in ("clumping", "wobbles")}
+    topics = topics_of(file_findings(said, embed))
+    assert len(set(topics.values()) - {""}) == 2
+
+
+def test_only_what_is_needed_is_embedded():
+    asked = []
+
+    def recording(texts):
+        asked.extend(texts)
+        return embed(texts)
+
+    stressed = {Finding("", f"{word} snapped", "negative"): 1 for word in ("just", "totally")}
+    file_findings(SAID | stressed, recording)
+    assert "fell apart" in asked and not {"just snapped", "long hold times"} & set(asked)
+
+
+def test_the_catalogue_gives_no_name_or_cue_to_two_entries():
+    cues = Counter(cue for entry in read_catalogue() for cue in set(entry.cues))
+    assert [cue for cue, count in cues.items() if count > 1] == []
+
+
+def test_the_floor_decides_what_a_given_topic_takes():
+    filing = file_findings(SAID, embed, {"shipping": []}, themes=False, topic_floor=-1)
+    assert set(topics_of(filing).values()) == {"shipping"}
 
 
 def test_the_order_of_the_rows_changes_nothing():
@@ -77,7 +157,7 @@ def test_a_given_topic_can_say_no_and_themes_are_found_in_what_is_left():
     late = only_given.filed[Finding("delivery", "late", "negative")]
     assert late.confidence == pytest.approx(1, abs=0.01)
     both = file_findings(SAID, embed, {"shipping": []})
-    assert topics_of(both)["late"] == "shipping" and "price" in both.themes
+    assert topics_of(both)["late"] == "shipping" and "price and value" in both.themes
 
 
 def test_opinions_that_mean_the_same_share_a_reason_on_their_own_side():

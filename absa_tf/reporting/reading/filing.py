@@ -12,7 +12,7 @@ from absa_tf.inference.layout import Record, findings, input_columns
 from absa_tf.records import Analyzer
 from absa_tf.reporting.reading.feedback import Feedback
 from absa_tf.reporting.reading.reviews import Mention, Review
-from absa_tf.themes import Embed, Filing, Finding, file_findings
+from absa_tf.themes import THEME_FLOOR, Embed, Filing, Finding, file_findings
 
 _MENTION_FIELDS = ("topic", "found_theme", "reason")
 
@@ -29,6 +29,7 @@ class Filer(NamedTuple):
     topics: Topics = {}
     finds_themes: bool = True
     keeps_topics: bool = False
+    topic_floor: float = THEME_FLOOR
 
     def file(self, feedback: Feedback) -> "FiledFindings":
         if self.keeps_topics and not feedback.has_topics:  # Another model predicted them.
@@ -38,9 +39,10 @@ class Filer(NamedTuple):
         counts.update(set(self._findings(feedback.duplicates)) - counts.keys())
         logger.info(f"grouping {len(counts):,} different findings by their meaning")
         anew = None if self.keeps_topics else self.topics or None
-        return FiledFindings(
-            self, file_findings(counts, self.embed, anew, themes=self.finds_themes)
+        filing = file_findings(
+            counts, self.embed, anew, themes=self.finds_themes, topic_floor=self.topic_floor
         )
+        return FiledFindings(self, filing)
 
     def finding(self, mention: Mention) -> Finding:
         topic = mention.topic if self.keeps_topics else ""
@@ -57,7 +59,8 @@ def choose_filer(
     if not (topics or finds_themes or keeps_topics):
         return None
     if model.embeds:
-        return Filer(model.embed, topics, finds_themes, keeps_topics)
+        floor = getattr(model, "topic_floor", THEME_FLOOR)  # Not every analyzer states its own.
+        return Filer(model.embed, topics, finds_themes, keeps_topics, floor)
     cause = "this model did not learn topics, as reviews-small did"
     if topics and not keeps_topics:
         raise InputError(f"{cause}, so it cannot file stored predictions; choose another --model")
