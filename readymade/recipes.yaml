@@ -28,8 +28,11 @@ settings:
 
 # The limits were chosen on dev. The rest is what a user's `train --init` starts from.
 shipped:
-  model.pairs.min_peak: 0.55
-  model.pairs.min_link: 0.25
+  model.pairs.min_peak: 0.4
+  model.pairs.min_word: 0.3
+  model.pairs.min_score: 0.12
+  model.pairs.min_aspect: 0.1
+  model.pairs.min_link: 0
   model.pairs.min_extra_link: 0.7
   model.topic_floor: 0.32
   train.batch_size: 12

@@ -87,6 +87,10 @@ class PairConfig(Section):
     """An opinion needs one word that is this likely to be part of one."""
     min_word: Fraction = 0.4
     """Its neighbours join it if they are this likely."""
+    min_score: Fraction = 0
+    """It is dropped as a scrap if its link, surest word and two ends are together less likely."""
+    min_aspect: Annotated[float, Field(gt=0, le=0.5)] = 0.5
+    """An aspect that is only this likely is still listed if an opinion is about it."""
 
 
 class CapsuleConfig(Section):
@@ -160,6 +164,10 @@ class ModelConfig(Section):
     def links_sentences(self) -> bool:
         """Whether passages hold several sentences, so that a link may cross between them."""
         return self.opinions is True
+
+    @property
+    def weighs_doubtful_aspects(self) -> bool:
+        return self.opinions is True and self.pairs.min_aspect < 0.5
 
     @property
     def is_guided(self) -> bool:

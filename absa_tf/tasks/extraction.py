@@ -13,6 +13,7 @@ from absa_tf.tasks.passage import Batch
 from absa_tf.tasks.tagging import (
     OUTSIDE,
     Tag,
+    decode_doubtful,
     decode_tags,
     new_tagger,
     soft_tags,
@@ -45,8 +46,10 @@ class Extraction(Task):
         return options.tag_weight * tagging_loss(self.model.tagger(encoded.words), targets["tags"])
 
     def decode(self, encoded: Encoded, found: SpansByKind) -> None:
-        logits = self.model.tagger(encoded.words)
-        spans = decode_tags(logits, encoded.features["word_count"])
+        logits, count = self.model.tagger(encoded.words), encoded.features["word_count"]
+        spans = decode_tags(logits, count)
+        if self.settings.weighs_doubtful_aspects:  # `Opinions` drops those that it has no use for.
+            spans = spans.join(decode_doubtful(logits, count, self.settings.pairs.min_aspect))
         found[ASPECT] = spans._asdict()
         if self.settings.opinions is True:
             found[ASPECT]["presence"] = 1 - spans.mean(tf.nn.softmax(logits))[:, OUTSIDE]

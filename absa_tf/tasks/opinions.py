@@ -23,6 +23,7 @@ from absa_tf.tasks.tagging import (
     tag_ids,
     tagging_loss,
     tags_of,
+    wholeness,
 )
 from absa_tf.tasks.task import (
     ASPECT,
@@ -41,6 +42,7 @@ OPINION = "opinion"
 _PAIR_WEIGHT = 0.4
 _SOFT_TAGS, _SOFT_PAIRS = "opinion_tags", "pairs"
 _MIN_TAUGHT_LINK = 0.02  # Most pairs are far less likely, and are taught as no link.
+_SURE = 0.5  # An aspect that is likelier is listed even if no opinion is about it.
 _UNKNOWN = -1.0  # The `request` target when nothing says whether it is one; it adds no loss.
 
 
@@ -141,7 +143,9 @@ class Opinions(Task):
     def decode(self, encoded: Encoded, found: SpansByKind) -> None:
         model = self.model
         pairs, opinions = self._all_pairs(encoded, found)
-        pairs = _taken(pairs, self._is_kept(pairs, opinions))
+        pairs = _taken(pairs, self._is_kept(pairs, opinions, encoded.words, found[ASPECT]))
+        if self.settings.weighs_doubtful_aspects:
+            found[ASPECT] = _sure_or_linked(found[ASPECT], pairs.aspect)
         scores = tf.nn.softmax(pairs.polarity / model.opinion_temperature)
         is_request = pairs.request > 0
         if self.settings.requests is True and "negative" in model.labels:
@@ -171,28 +175,42 @@ class Opinions(Task):
             _SOFT_PAIRS: pairs.opinion._asdict() | aspects | {"scores": scores},
         }
 
-    def _all_pairs(self, encoded: Encoded, found: SpansByKind) -> tuple[Pairs, tf.Tensor]:
-        """The logits of each opinion with each aspect and with none, and the opinions' count."""
+    def _all_pairs(self, encoded: Encoded, found: SpansByKind) -> tuple[Pairs, Spans]:
+        """The logits of each opinion with each aspect and with none, and the opinions."""
         model, words = self.model, encoded.words
         logits = model.opinion_tagger(words)
         opinions = decode_phrases(logits, encoded.features["word_count"], self.settings.pairs)
-        return model.opinion_head(words, Spans.of(found[ASPECT]), opinions), tf.size(opinions.first)
+        return model.opinion_head(words, Spans.of(found[ASPECT]), opinions), opinions
 
-    def _is_kept(self, pairs: Pairs, opinions: tf.Tensor) -> tf.Tensor:
+    def _is_kept(
+        self, pairs: Pairs, opinions: Spans, words: tf.Tensor, aspects: TensorDict
+    ) -> tf.Tensor:
         """Keep each opinion's best link. If that is to an aspect, keep other likely aspects too."""
 
         def best(values: tf.Tensor) -> tf.Tensor:
-            most = tf.math.unsorted_segment_max(values, pairs.opinion_index, opinions)
+            most = tf.math.unsorted_segment_max(
+                values, pairs.opinion_index, tf.size(opinions.first)
+            )
             return flat.take(most, pairs.opinion_index)
 
-        options = self.settings.pairs
+        model, options = self.model, self.settings.pairs
         chance, is_named = tf.sigmoid(pairs.link), pairs.aspect.stop > 0
+        if self.settings.weighs_doubtful_aspects:
+            # The pair head was trained on likely aspects only, so it trusts a doubtful one too much.
+            doubt = tf.nn.relu(1 - aspects["presence"] / _SURE)
+            chance *= 1 - tf.reduce_sum(
+                tf.where(pairs.aspect.equals(Spans.of(aspects)), doubt, 0), 1
+            )
+        is_whole = True
+        if options.min_score:
+            ends = model.opinion_ends(words) if options.boundary else None
+            whole = wholeness(opinions, model.opinion_tagger(words), ends)
+            is_whole = best(chance) * flat.take(whole, pairs.opinion_index) >= options.min_score
         unnamed = best(tf.where(is_named, 0.0, chance))
         is_about_aspects = best(chance) > unnamed
         is_best = (chance >= best(chance)) & (chance >= options.min_link)
-        return (is_best | (chance > max(options.min_link, options.min_extra_link))) & tf.equal(
-            is_named, is_about_aspects
-        )
+        is_likely = is_best | (chance > max(options.min_link, options.min_extra_link))
+        return is_likely & tf.equal(is_named, is_about_aspects) & is_whole
 
     def score(self, evaluation: Evaluation) -> dict[str, Any]:
         if not any(example.marks_opinions for example in evaluation.examples):
@@ -215,6 +233,12 @@ class Opinions(Task):
 def _taken(pairs: Pairs, is_kept: tf.Tensor) -> Pairs:
     kept = flat.where(is_kept)
     return tf.nest.map_structure(lambda column: flat.take(column, kept), pairs)
+
+
+def _sure_or_linked(aspects: TensorDict, linked: Spans) -> TensorDict:
+    is_linked = tf.reduce_any(Spans.of(aspects).equals(linked), 1)
+    kept = flat.where((aspects["presence"] > _SURE) | is_linked)
+    return {name: flat.take(column, kept) for name, column in aspects.items()}
 
 
 def _ends(tags: list[int]) -> list[_End]:

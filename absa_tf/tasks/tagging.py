@@ -67,6 +67,14 @@ def decode_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
     return _runs(is_span, inside >= begin, word_count)
 
 
+def decode_doubtful(logits: tf.Tensor, word_count: tf.Tensor, min_chance: float) -> Spans:
+    """The spans that `decode_tags` leaves out, but whose every word has `min_chance`."""
+    outside, begin, inside = tf.unstack(tf.nn.softmax(logits), len(TAGS), axis=-1)
+    spans = _runs(1 - outside > min_chance, inside >= begin, word_count)
+    is_known = tf.reduce_any(spans.overlaps(decode_tags(logits, word_count)), 1)
+    return spans.take(flat.where(~is_known))
+
+
 def decode_phrases(logits: tf.Tensor, word_count: tf.Tensor, options: PairConfig) -> Spans:
     """For spans with vague ends: a phrase needs one sure word, and takes in doubtful neighbours.
 
@@ -74,8 +82,24 @@ def decode_phrases(logits: tf.Tensor, word_count: tf.Tensor, options: PairConfig
     """
     outside, begin, _ = tf.unstack(tf.nn.softmax(tf.cast(logits, tf.float32)), len(TAGS), axis=-1)
     spans = _runs(1 - outside > options.min_word, begin < 0.5, word_count)
-    is_sure = tf.cast(1 - outside > options.min_peak, tf.float32)[:, :, None]
-    return spans.take(flat.where(spans.mean(is_sure)[:, 0] > 0))
+    return spans.take(flat.where(_peaks(1 - outside, spans) > options.min_peak))
+
+
+def wholeness(spans: Spans, logits: tf.Tensor, end_logits: tf.Tensor | None) -> tf.Tensor:
+    """From 0 to 1, how much each span looks like a whole phrase: a sure word, a start and an end.
+
+    A scrap such as "can" is tagged as the middle of a phrase that has neither.
+    """
+    outside, begin, _ = tf.unstack(tf.nn.softmax(logits), len(TAGS), axis=-1)
+    end = begin if end_logits is None else tf.nn.softmax(end_logits)[..., 1]
+    length = tf.cast(spans.stop - spans.first, tf.float32)[:, None]
+    ends = tf.minimum(spans.mean(tf.stack([begin, end], -1)) * length, 1)
+    return _peaks(1 - outside, spans) * tf.sqrt(tf.reduce_prod(ends, 1))
+
+
+def _peaks(chances: tf.Tensor, spans: Spans) -> tf.Tensor:
+    own = tf.gather(chances, spans.passage)
+    return tf.reduce_max(tf.where(spans.mask(tf.shape(chances)[1]), own, 0.0), 1)
 
 
 def _runs(is_span: tf.Tensor, may_continue: tf.Tensor, word_count: tf.Tensor) -> Spans:

@@ -81,7 +81,8 @@ def test_neutral_and_unsure_answers_are_ranked_on_request(review, tables, option
     records = [
         review("sure", "negative"),
         review("doubted", "negative", confidence=0.4),
-        review("vague", "negative", presence=0.55),
+        review("vague", "negative", opinion=None, presence=0.55),
+        review("sure", "negative", presence=0.2),
         review("plain", "neutral"),
         review(None, "negative", "of the"),
     ]

@@ -276,7 +276,9 @@ def _review(
 def _mention(column: str, text: str, aspect: Record, opinion: Record) -> Mention:
     verdict = opinion or aspect
     term, phrase = aspect["term"] if aspect else "", opinion["text"] if opinion else ""
-    doubts = [one for one in (verdict.get("confidence"), aspect.get("presence")) if one is not None]
+    # A complaint stays a complaint, however doubtful the word that it is about.
+    chances = (verdict.get("confidence"), None if opinion else aspect.get("presence"))
+    doubts = [one for one in chances if one is not None]
     span, is_in_place = _located(text, term, aspect)
     words = _WORDS.validate_python(aspect["words"]) if is_in_place and aspect.get("words") else []
     return Mention(
