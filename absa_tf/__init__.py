@@ -39,6 +39,11 @@ def load(
         topics: Names to file aspects and opinions under, or a dict of example phrases by name.
         int8: Run a pretrained encoder on LiteRT with int8 weights: faster on most recent CPUs.
     """
+    from absa_tf.data.topics import read_topics
     from absa_tf.inference.predictor import Predictor
 
-    return Predictor.load(run, bfloat16=bfloat16, topics=topics, int8=int8)
+    if bfloat16 and int8:
+        raise InputError("choose either bfloat16 or int8")
+    checked = None if topics is None else read_topics(topics)
+    model = Predictor(run, "int8" if int8 else "bfloat16" if bfloat16 else "float32")
+    return model.with_topics(checked) if checked else model

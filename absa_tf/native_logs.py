@@ -1,5 +1,6 @@
 """Keeping TensorFlow's and LiteRT's C++ logs off stderr, and nobody else's lines."""
 
+import logging
 import os
 import re
 import sys
@@ -48,3 +49,16 @@ def print_warnings(lines: list[str]) -> None:
 def print_lines(lines: list[str]) -> None:
     for line in lines:
         print(line, file=sys.stderr)
+
+
+@contextmanager
+def quiet_loggers() -> Iterator[None]:
+    """Hide TensorFlow's Python logs about its internals. Real failures still raise."""
+    loggers = {one: one.disabled for one in map(logging.getLogger, ("tensorflow", "absl"))}
+    try:
+        for logger in loggers:
+            logger.disabled = True
+        yield
+    finally:
+        for logger, was_disabled in loggers.items():
+            logger.disabled = was_disabled

@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from absa_tf.config import Config, load_config
 from absa_tf.data.corpora.corpus import load_examples
-from absa_tf.inference.predictor import Predictor
+from absa_tf.inference.keras_predictor import KerasPredictor
 from absa_tf.tasks.passage import Passage
 from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.loop import train_epoch
@@ -42,7 +42,7 @@ def epochs(data: str, vectors: str, rounds: int) -> Iterator[Row]:
     test = [example for example in inputs.corpus.test if example.aspects]
     spans = [[(aspect.start, aspect.end) for aspect in example.aspects] for example in test]
     for name, stepper in steppers.items():
-        predictor = Predictor(stepper.model, inputs.models.start(configs[name]).featurizer)
+        predictor = KerasPredictor(stepper.model, inputs.models.start(configs[name]).featurizer)
         jobs[f"{name} inference"] = partial(predictor.predict, [one.text for one in test], spans)
     seconds = in_turns(jobs, rounds)
     median = {name: statistics.median(times) for name, times in seconds.items()}

@@ -59,7 +59,7 @@ def _feedback(model: Any, part: str) -> dict[str, Any]:
 
 
 def _is_multilingual(model: Any) -> bool:
-    return "multilingual" in model.model.settings.transformer.name
+    return "multilingual" in model.settings.transformer.name
 
 
 def _sentiment(model: Any, is_dev: bool) -> dict[str, Any]:

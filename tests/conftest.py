@@ -6,7 +6,6 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-import absa_tf
 from absa_tf.config import load_config, override
 from absa_tf.data.corpora.corpus import load_examples
 from tests import tiny
@@ -111,5 +110,7 @@ def tiny_run(tiny_config, made_once):
 
 @pytest.fixture(scope="session")
 def tiny_predictor(tiny_run):
-    """`tiny_predictor(name)` is that run, loaded once."""
-    return functools.cache(lambda name: absa_tf.load(tiny_run(name)))
+    """`tiny_predictor(name)` is that run's Keras model behind the signatures, loaded once."""
+    from absa_tf.inference.keras_predictor import KerasPredictor
+
+    return functools.cache(lambda name: KerasPredictor.load(tiny_run(name)))

@@ -11,7 +11,7 @@ import pytest
 
 from absa_tf import InputError
 from absa_tf.data.files import cache_folder, staged, write_json
-from absa_tf.inference.cache import Entry
+from absa_tf.inference.cache import cached
 from absa_tf.runs.stored import TRAINING
 from absa_tf.runs.writing import check_output, staged_folder
 
@@ -110,8 +110,8 @@ with staged(pathlib.Path({str(tmp_path / "out.csv")!r})) as draft:
 
 def test_the_cache_is_private(monkeypatch):
     monkeypatch.setenv("ABSA_TF_CACHE", "cache")
-    Entry("soft-targets").write({"part": b""})
-    assert [mode(path) for path in sorted(Path("cache").rglob("*"))] == [0o700, 0o600]
+    cached("soft-targets", "key", write=lambda folder: None, read=str)
+    assert [mode(path) for path in sorted(Path("cache").rglob("*"))] == [0o700, 0o700]
 
 
 @pytest.mark.parametrize("home", [None, "file/home"])

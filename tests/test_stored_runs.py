@@ -16,10 +16,10 @@ import absa_tf
 from absa_tf import predict, report, train, tune
 from absa_tf.config import PRESETS, Config, load_config, override
 from absa_tf.data.files import read_json, write_json
+from absa_tf.inference.saved_model import SavedModel
 from absa_tf.runs.migration import config_to_resume
 from absa_tf.runs.run_folder import FORMAT_VERSION, run_config
 from absa_tf.runs.saving import load_run
-from absa_tf.serving.saved_model import SavedModel
 
 FIXTURES = Path(__file__).with_name("fixtures")
 ANSWERS = sorted(FIXTURES.glob("format-*/*.answers.json"))

@@ -54,8 +54,6 @@ def check_job_arguments(parser: argparse.ArgumentParser, args: argparse.Namespac
         parser.error("a server's precision is set by `absa-tf export --bfloat16`")
     if args.server and args.int8:
         parser.error("--int8 is for a model in this process; leave out --int8 or --server")
-    if args.server and args.topics is not None:
-        parser.error("a server's topics are set by `absa-tf export --topics`")
     if args.in_flight < 1:
         parser.error("--in-flight must be at least 1")
 
@@ -73,7 +71,8 @@ def open_job(
     from absa_tf.serving import Client
 
     client = stack.enter_context(Client(args.server, args.name, tls=args.tls))
-    identity = repr((args.server, args.name))
+    client = client.with_topics(topics) if topics else client
+    identity = repr((args.server, args.name, topics))
     return Job(client, identity, in_flight=args.in_flight, is_served=True, **settings)
 
 

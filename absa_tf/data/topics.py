@@ -38,7 +38,7 @@ def read_topics(source: TopicSource) -> Topics:
     pairs = source.items() if isinstance(source, Mapping) else [(name, None) for name in source]
     topics: Topics = {}
     for name, examples in pairs:
-        name = _phrase(name, "a topic's name")
+        name = re.sub(r"[\t\n]+", " ", _phrase(name, "a topic's name"))
         if name.casefold() in map(str.casefold, topics):
             raise InputError(f"the topic {name!r} is given twice; remove one")
         if len(topics) == MAX_TOPICS:

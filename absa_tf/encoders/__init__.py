@@ -4,6 +4,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+LAYERS_FUNCTION = "transformer_layers"
+"""The name, in a SavedModel, of the function that int8 replaces."""
+
 Sizes: TypeAlias = dict[str, Any]
 """What a model takes from its data or its pretrained encoder, as plain JSON values."""
 Weights: TypeAlias = dict[str, np.ndarray]

@@ -3,25 +3,46 @@
 It computes what BERT, RoBERTa and XLM-R do; `pretrained.py` fills it.
 """
 
+import functools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, Protocol
 
 import keras
 import tensorflow as tf
 
-from absa_tf.encoders import Sizes
+from absa_tf.encoders import LAYERS_FUNCTION, Sizes
 from absa_tf.encoders.adapters import adapter_scale
 
 
-class Packing(NamedTuple):
-    """Indices between the packed `(pieces, ...)` form and attention's padded one."""
+class Attention(Protocol):
+    """Self-attention within each passage of a batch, whose pieces are the rows of one matrix."""
 
-    to_heads: list[tf.Tensor]
-    """For query, key and value: `(passages, heads, width)`."""
-    from_heads: tf.Tensor
-    """`(pieces, heads)`."""
-    padding_bias: tf.Tensor
-    """`(passages, 1, 1, width)`."""
+    def __call__(self, query_key_value: tf.Tensor, drop: Callable) -> tf.Tensor:
+        """From `(pieces, 3 * dim)` to `(pieces, dim)`. `drop` is the dropout of its weights."""
+
+
+class PackedAttention:
+    """For passages of any lengths. They are padded only here."""
+
+    def __init__(self, counts: tf.Tensor, rows: tf.Tensor, heads: int) -> None:
+        width, head = tf.reduce_max(counts), tf.range(heads)
+        is_real, packed = _packed_index(counts, width)
+        real = tf.cast(tf.where(is_real), tf.int32)
+        passage, position = tf.unstack(tf.pad(real, [[0, rows - tf.shape(real)[0]], [0, 0]]), 2, 1)
+        queries = packed[:, None, :] * (3 * heads) + head[:, None]  # (passages, heads, width)
+        self._heads, self._to_heads = heads, [queries, queries + heads, queries + 2 * heads]
+        self._from_heads = (passage[:, None] * heads + head) * width + position[:, None]
+        self._padding_bias = tf.where(is_real, 0.0, -1e9)[:, None, None]
+
+    def __call__(self, query_key_value: tf.Tensor, drop: Callable) -> tf.Tensor:
+        dim = query_key_value.shape[1] // 3
+        by_head = tf.reshape(query_key_value, [-1, dim // self._heads])
+        # One gather both pads and transposes.
+        query, key, value = (tf.gather(by_head, index) for index in self._to_heads)
+        scores = tf.matmul(query, key, transpose_b=True) * by_head.shape[1] ** -0.5
+        attended = drop(tf.nn.softmax(scores + self._padding_bias)) @ value
+        attended = tf.gather(tf.reshape(attended, [-1, by_head.shape[1]]), self._from_heads)
+        return tf.reshape(attended, [-1, dim])
 
 
 class Affine(keras.layers.Layer):
@@ -70,7 +91,6 @@ class Block(keras.layers.Layer):
     def __init__(self, sizes: Sizes, dropout: float) -> None:
         super().__init__(dtype="float32")
         self.dim, inner = sizes["hidden_dim"], sizes["intermediate_dim"]
-        self.head_dim = self.dim // sizes["num_heads"]
         self.query_key_value = Affine(self.dim, 3 * self.dim)
         self.attention_output = Affine(self.dim, self.dim)
         self.attention_norm = Normalization(sizes)
@@ -80,17 +100,15 @@ class Block(keras.layers.Layer):
         self.dropout = keras.layers.Dropout(dropout, dtype="float32")
         self.built = True
 
-    def call(self, rows: tf.Tensor, packing: Packing, training: bool = False) -> tf.Tensor:
-        by_head = tf.reshape(self.query_key_value(rows), [-1, self.head_dim])
-        # One gather both pads and transposes.
-        query, key, value = (tf.gather(by_head, index) for index in packing.to_heads)
-        scores = tf.matmul(query, key, transpose_b=True) * self.head_dim**-0.5
-        weights = self.dropout(tf.nn.softmax(scores + packing.padding_bias), training=training)
-        attended = tf.gather(tf.reshape(weights @ value, [-1, self.head_dim]), packing.from_heads)
-        attended = self.attention_output(tf.reshape(attended, [-1, self.dim]))
-        rows = self.attention_norm(self.dropout(attended, training=training) + rows)
-        changed = self.contract(tf.nn.gelu(self.expand(rows)))
-        return self.output_norm(self.dropout(changed, training=training) + rows)
+    def call(
+        self, rows: tf.Tensor, *, attend: Attention, exact: bool = True, training: bool = False
+    ) -> tf.Tensor:
+        """Without `exact`, GELU is approximated by tanh."""
+        drop = functools.partial(self.dropout, training=training)
+        attended = self.attention_output(attend(self.query_key_value(rows), drop))
+        rows = self.attention_norm(drop(attended) + rows)
+        changed = self.contract(tf.nn.gelu(self.expand(rows), approximate=not exact))
+        return self.output_norm(drop(changed) + rows)
 
 
 class PackedTransformer(keras.layers.Layer):
@@ -106,21 +124,19 @@ class PackedTransformer(keras.layers.Layer):
         self.norm = Normalization(sizes)
         self.dropout = keras.layers.Dropout(dropout, dtype="float32")
         self.blocks = [Block(sizes, dropout) for _ in range(sizes["num_layers"])]
-        self._engine: Callable | None = None
+
+        def layers(rows: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:
+            return self._run_packed(rows, counts, training=False)
+
+        layers.__name__ = LAYERS_FUNCTION
+        specs = [tf.TensorSpec([None, dim]), tf.TensorSpec([None], tf.int32)]
+        self._traced_layers = tf.function(layers, input_signature=specs, autograph=False)
         self.built = True
 
     def use_bfloat16(self) -> None:
         """Run the large products in bfloat16; call it before anything is traced."""
         for affine in _affines(self.blocks):
             affine.dtype_policy = "mixed_bfloat16"
-
-    def run_layers_with(self, engine: Callable | None) -> None:
-        """`engine(rows, counts)` then takes over after the embeddings, on NumPy arrays."""
-        self._engine = engine
-
-    @property
-    def has_engine(self) -> bool:
-        return self._engine is not None
 
     def freeze(self, layers: int, rank: int) -> None:
         """Fix the lowest `layers`. With a `rank`, fix all, and give the others adapters."""
@@ -132,47 +148,45 @@ class PackedTransformer(keras.layers.Layer):
 
     def call(self, ids: tf.Tensor, counts: tf.Tensor, training: bool = False) -> tf.Tensor:
         """`(passages, width, dim)` for `ids`, `(passages, width)`; padding repeats a real state."""
-        width = tf.shape(ids)[1]
-        column = tf.range(width)
-        is_real = column < counts[:, None]
+        is_real, packed = _packed_index(counts, tf.shape(ids)[1])
         real = tf.cast(tf.where(is_real), tf.int32)
-        packed = tf.cumsum(counts, exclusive=True)[:, None] + tf.where(is_real, column, 0)
-        if self._engine:
-            rows = self._embed(ids, real)
-            # Without state, so that the graph may run two batches at once.
-            states = tf.numpy_function(self._engine, [rows, counts], tf.float32, stateful=False)
-            return tf.gather(tf.ensure_shape(states, rows.shape), packed)
-
-        real = _round_up_rows(real)
-        passage, position = tf.unstack(real, 2, axis=1)
-        head = tf.range(self.heads)
-        queries = packed[:, None, :] * (3 * self.heads) + head[:, None]
-        packing = Packing(
-            to_heads=[queries, queries + self.heads, queries + 2 * self.heads],
-            from_heads=(passage[:, None] * self.heads + head) * width + position[:, None],
-            padding_bias=tf.where(is_real, 0.0, -1e9)[:, None, None],
-        )
-        rows = self.dropout(self.norm(self._embed(ids, real)), training=training)
-        for block in self.blocks:
-            rows = block(rows, packing, training=training)
-        return tf.gather(rows, packed)
-
-    def _embed(self, ids: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
         # Clip positions beyond the table. Only gibberish has so many pieces in one passage.
         position = tf.minimum(real[:, 1], self.positions.shape[0] - 1)
         rows = tf.gather(self.pieces.value, tf.gather_nd(ids, real))
-        return rows + tf.gather(self.positions.value, position)
+        rows += tf.gather(self.positions.value, position)
+        if training or tf.executing_eagerly():
+            return tf.gather(self._run_packed(rows, counts, training), packed)
+        return tf.gather(self._traced_layers(rows, counts), packed)
+
+    def run_layers(self, rows: tf.Tensor, training: bool = False, **options: Any) -> tf.Tensor:
+        """From embedded pieces to their states, both `(pieces, dim)`. Blocks get the `options`."""
+        rows = self.dropout(self.norm(rows), training=training)
+        for block in self.blocks:
+            rows = block(rows, training=training, **options)
+        return rows
+
+    def _run_packed(self, rows: tf.Tensor, counts: tf.Tensor, training: bool) -> tf.Tensor:
+        rows = _round_up_rows(rows)
+        attend = PackedAttention(counts, tf.shape(rows)[0], self.heads)
+        return self.run_layers(rows, training, attend=attend)
+
+
+def _packed_index(counts: tf.Tensor, width: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Both `(passages, width)`: whether a place holds a piece, and that piece's row."""
+    is_real = tf.range(width) < counts[:, None]
+    first = tf.cumsum(counts, exclusive=True)[:, None]
+    return is_real, first + tf.where(is_real, tf.range(width), 0)
 
 
 def _affines(blocks: list[Block]) -> list[Affine]:
     return [one for block in blocks for one in vars(block).values() if isinstance(one, Affine)]
 
 
-def _round_up_rows(indices: tf.Tensor) -> tf.Tensor:
-    """Add copies of index zero, whose results nothing reads, so that few row counts occur.
+def _round_up_rows(rows: tf.Tensor) -> tf.Tensor:
+    """Add rows of zeros, whose results nothing reads, so that few row counts occur.
 
     oneDNN compiles and keeps a kernel for each shape, which costs time and a server's memory.
     """
-    rows = tf.shape(indices)[0]
-    multiple = tf.where(rows > 256, 32, tf.where(rows > 64, 8, 1))
-    return tf.pad(indices, [[0, -rows % multiple], [0, 0]])
+    count = tf.shape(rows)[0]
+    multiple = tf.where(count > 256, 32, tf.where(count > 64, 8, 1))
+    return tf.ensure_shape(tf.pad(rows, [[0, -count % multiple], [0, 0]]), [None, rows.shape[1]])

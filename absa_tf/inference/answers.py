@@ -1,15 +1,19 @@
 """From texts to `Prediction`s through the model's signatures, in this process or over gRPC."""
 
 import abc
+import base64
+import copy
 import json
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
+from absa_tf.data.topics import Topics, TopicSource, read_topics, topic_centres
 from absa_tf.errors import InputError
+from absa_tf.inference.abilities import Abilities
 from absa_tf.inference.frames import answer_frame
 from absa_tf.inference.languages import language_errors
 from absa_tf.inference.outputs import (
@@ -43,6 +47,11 @@ CANNOT_EXTRACT = (
 )
 WITH_QUESTION = "_with_question"
 """Ends the name of a signature's twin, which also takes `question`."""
+WITH_TOPICS = "_with_topics"
+"""Ends the name of another twin, which takes `topics`, and `question` if the model reads one."""
+NAME_VECTORS = "name_vectors"
+"""The signature that gives the vectors of topics' names and examples."""
+_TAKE_TOPICS = ("serving_default", "classify_span", "analyze", "records")
 
 
 class _Input(NamedTuple):
@@ -55,47 +64,66 @@ class SignatureAnalyzer(abc.ABC):
 
     rows_per_call = MAX_REQUEST_ROWS
     characters_per_call = 500_000
-    repeat_cost = 1.0
+    repeat_cost = 0.005  # The graph reads a repeated text once, so a repeat is only a copy.
     """The share of a text's size that each further aspect of it adds to a call."""
     overlapped_characters: int | None = None
     """If set, calls of about this size run two at once: one tokenizes while the other encodes."""
 
-    @property
-    @abc.abstractmethod
-    def labels(self) -> list[str]:
-        """The polarities, in the order of the model's scores."""
+    abilities: Abilities
+    _topics: Topics | None = None
+    _encoded_topics: bytes | None = None
 
     @property
-    @abc.abstractmethod
+    def labels(self) -> list[str]:
+        return list(self.abilities.labels)
+
+    @property
     def extracts(self) -> bool:
-        """Whether the model finds aspects by itself."""
+        return self.abilities.extracts
 
     @property
     def finds_opinions(self) -> bool:
-        return False
-
-    @property
-    def has_topics(self) -> bool:
-        return False
+        return self.abilities.finds_opinions
 
     @property
     def reads_questions(self) -> bool:
-        return False
+        return self.abilities.reads_questions
 
     @property
     def embeds(self) -> bool:
-        """Whether the model learned topics, and so has `embed`."""
-        return False
+        return self.abilities.embeds
 
     @property
-    def languages(self) -> Sequence[str]:
-        """The ISO 639-1 codes of those that the model reads; empty if it does not say."""
-        return ()
+    def languages(self) -> tuple[str, ...]:
+        return self.abilities.languages
 
     @property
-    def _uses_records(self) -> bool:
-        """Whether whole texts go to the signature `records`, and not to the padded `analyze`."""
-        return False
+    def topics(self) -> list[str]:
+        return list(self._topics or ())
+
+    @property
+    def has_topics(self) -> bool:
+        return bool(self._topics) or self.abilities.has_topics
+
+    def with_topics(self, topics: TopicSource) -> Self:
+        """The same model with other topics: names, a dict of example phrases, or a YAML file."""
+        checked = read_topics(topics)
+        encoded, other = self.topics_input(checked), copy.copy(self)
+        other._topics, other._encoded_topics = checked, encoded
+        return other
+
+    def topics_input(self, topics: Topics) -> bytes:
+        """One row of the signatures' input `topics`, as `topic_matching.py` describes it."""
+        if not self.abilities.takes_topics:
+            raise InputError(
+                "a BiLSTM model cannot match topics, nor can an earlier release's export; "
+                "use reviews-small or an encoder preset's run, exported again if it is served"
+            )
+        centres = topic_centres(topics, lambda names: self._vectors(NAME_VECTORS, names))
+        return b"\n".join(
+            b"%s\t%s" % (name.encode(), base64.urlsafe_b64encode(centre.astype("<f4").tobytes()))
+            for name, centre in zip(topics, centres, strict=True)
+        )
 
     @abc.abstractmethod
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
@@ -169,8 +197,11 @@ class SignatureAnalyzer(abc.ABC):
         """
         if not self.embeds:
             raise InputError("this model did not learn topics; use one such as reviews-small")
+        return self._vectors("embed", phrases)
+
+    def _vectors(self, signature: str, phrases: Sequence[str]) -> np.ndarray:
         rows = [_Input(phrase, "") for phrase in checked_texts(phrases)]
-        outputs = self._run("embed", rows, [Query(row) for row in range(len(rows))])
+        outputs = self._run(signature, rows, [Query(row) for row in range(len(rows))])
         return np.array([output["vector"] for output in outputs], np.float32)
 
     def predict_frame(
@@ -217,7 +248,7 @@ class SignatureAnalyzer(abc.ABC):
         self, inputs: list[_Input], queries: list[Query], labels: list[str]
     ) -> Iterator[Prediction]:
         """All that the model finds in each query's text."""
-        rows = self._run("records" if self._uses_records else "analyze", inputs, queries)
+        rows = self._run("records" if self.abilities.uses_records else "analyze", inputs, queries)
         for query, row in zip(queries, rows, strict=True):
             text = inputs[query.row].text
             if "record" in row:
@@ -245,10 +276,12 @@ class SignatureAnalyzer(abc.ABC):
                 inputs["aspect"] = encode_texts(aspects)
             elif aspects[0] is not None:
                 inputs["start"], inputs["end"] = np.array(aspects, np.int64).T.copy()
-            if not any(questions):
-                return self.run_signature(name, inputs)
-            inputs["question"] = encode_texts(questions)
-            return self.run_signature(name + WITH_QUESTION, inputs)
+            twin = WITH_QUESTION if any(questions) else ""
+            if self._encoded_topics and name in _TAKE_TOPICS:
+                twin, inputs["topics"] = WITH_TOPICS, np.array([self._encoded_topics], object)
+            if twin and self.reads_questions:
+                inputs["question"] = encode_texts(questions)
+            return self.run_signature(name + twin, inputs)
 
         chunks = list(self._chunks(rows, queries, is_padded(name)))
         is_overlapped = self.overlapped_characters and len(chunks) > 1

@@ -11,13 +11,11 @@ TOKEN_BUDGET = 1_024
 """Padded tokens in one pass: enough for full-speed products, few enough to stay in the cache."""
 
 
-def in_batches(
-    sizes: tf.Tensor, run: Callable[[tf.Tensor], Any], width: tf.Tensor, at_once: int = 2
-) -> Any:
+def in_batches(sizes: tf.Tensor, run: Callable[[tf.Tensor], Any], width: tf.Tensor) -> Any:
     """Call `run` on the indices of passages of like size, and join each tensor of its results.
 
     A result whose second axis varies has a value for each word, and is padded to `width`.
-    With two batches `at_once`, one's large products fill the cores while the other runs small ops.
+    Two batches run at once: one's large products fill the cores while the other runs small ops.
     """
     traced = tf.function(run, autograph=False).get_concrete_function(tf.TensorSpec([None], "int32"))
     results = tf.nest.flatten(traced.structured_outputs)
@@ -45,7 +43,7 @@ def in_batches(
         for rows in results
     ]
     *_, arrays = tf.while_loop(
-        lambda at, *_: at < count, step, (0, 1, arrays), parallel_iterations=at_once
+        lambda at, *_: at < count, step, (0, 1, arrays), parallel_iterations=2
     )
     joined = [
         tf.ensure_shape(array.concat(), [None, *rows.shape[1:]])

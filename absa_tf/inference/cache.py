@@ -1,73 +1,82 @@
-"""What is slow to make from a run, kept between processes: graphs, int8 encoders, soft targets."""
+"""What is slow to make from a run, kept between processes: SavedModels and soft targets."""
 
+import atexit
 import contextlib
 import hashlib
 import logging
 import os
 import re
-import zipfile
+import shutil
+import tempfile
+from collections.abc import Callable
 from importlib import metadata
-from typing import Any, TypeAlias
+from pathlib import Path
+from typing import Any, TypeVar
 
-import tensorflow as tf
-
-from absa_tf.data.files import cache_folder, source_digest, staged
+from absa_tf.data.files import WriteError, cache_folder, source_digest, staged
 
 logger = logging.getLogger(__name__)
 
-Parts: TypeAlias = dict[str, bytes]
-KEPT_ENTRIES = {"graphs": 64, "int8": 8, "soft-targets": 1_000}
-_ENTRY = re.compile(r"[0-9a-f]{32}\.zip")
+Value = TypeVar("Value")
+KEPT_BYTES = 3 * 2**30
+"""For each kind. Beyond this, the entries that were used longest ago are removed."""
+_ENTRY = re.compile(r"[0-9a-f]{32}")
 
 
-class Entry:
-    """Named by `key` and by the code that would make it, so a stale one is never found."""
+def cached(
+    kind: str, key: Any, write: Callable[[Path], None], read: Callable[[Path], Value]
+) -> Value:
+    """`read(folder)`, once `write(folder)` has filled it, in this process or an earlier one.
 
-    def __init__(self, kind: str, *key: Any) -> None:
-        name = hashlib.sha256(repr((key, _CODE)).encode(errors="replace")).hexdigest()
-        self._path = cache_folder() / kind / f"{name[:32]}.zip"
-        self._kept = KEPT_ENTRIES[kind]
-
-    def exists(self) -> bool:
-        return os.access(self._path, os.R_OK)
-
-    def read(self) -> Parts | None:
-        try:
-            with zipfile.ZipFile(self._path) as archive:
-                parts = {name: archive.read(name) for name in archive.namelist()}
-                if archive.comment != _listing(parts):
-                    return None
-        except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile):
-            return None  # Absent or damaged: either way it is made again.
+    The folder is named by `key` and by the code that makes it, so a stale one is never found.
+    """
+    name = hashlib.sha256(repr((key, _CODE)).encode(errors="replace")).hexdigest()
+    folder = cache_folder() / kind / name[:32]
+    if os.access(folder, os.R_OK):
         with contextlib.suppress(OSError):  # A cache may be read-only.
-            self._path.touch()
-        return parts
-
-    def write(self, parts: Parts) -> None:
-        if _code_stamp() != _CODE:  # Upgraded while running: parts may come from either version.
-            return
+            os.utime(folder)
         try:
-            with staged(self._path, private=True) as draft, zipfile.ZipFile(draft, "w") as archive:
-                archive.comment = _listing(parts)
-                for name, content in parts.items():
-                    archive.writestr(name, content)
-        except OSError as error:
-            logger.warning("%s. Set ABSA_TF_CACHE to a writable folder to load faster.", error)
-            return
-        with contextlib.suppress(OSError):  # Another process may be doing the same.
-            own = [path for path in self._path.parent.iterdir() if _ENTRY.fullmatch(path.name)]
-            for unused in sorted(own, key=lambda path: path.stat().st_mtime_ns)[: -self._kept]:
-                unused.unlink()
+            return read(folder)
+        except Exception:  # Each damaged file fails in its own reader's way.
+            logger.warning("The cached copy %s is damaged, so it is made again.", folder)
+            shutil.rmtree(folder, ignore_errors=True)
+    if _code_stamp() != _CODE:  # Upgraded while running: the result may mix the two versions.
+        return uncached(write, read)
+    try:
+        with staged(folder, private=True) as draft:
+            draft.mkdir()
+            write(draft)
+    except WriteError as error:
+        with contextlib.suppress(Exception):  # Another process may have been quicker.
+            return read(folder)
+        logger.warning("%s. Set ABSA_TF_CACHE to a writable folder to load faster.", error)
+        return uncached(write, read)
+    with contextlib.suppress(OSError):  # Another process may be doing the same.
+        _remove_oldest(folder.parent)
+    return read(folder)
 
 
-def _listing(parts: Parts) -> bytes:
-    """A damaged zip directory can lose a member without an error."""
-    return " ".join(parts).encode()
+def uncached(write: Callable[[Path], None], read: Callable[[Path], Value]) -> Value:
+    """The same in a folder that lasts only as long as this process."""
+    folder = Path(tempfile.mkdtemp(prefix="absa_tf-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    write(folder)
+    return read(folder)
+
+
+def _remove_oldest(kind: Path) -> None:
+    own = [path for path in kind.iterdir() if _ENTRY.fullmatch(path.name)]
+    total = 0
+    for folder in sorted(own, key=lambda path: -path.stat().st_mtime_ns):
+        if total > KEPT_BYTES:
+            shutil.rmtree(folder)
+        else:
+            total += sum(file.stat().st_size for file in folder.rglob("*"))
 
 
 def _code_stamp() -> str:
-    libraries = map(metadata.version, ("tensorflow-text", "keras"))
-    return " ".join([source_digest(), tf.__version__, *libraries])
+    # tensorflow-text pins TensorFlow's own version.
+    return " ".join([source_digest(), *map(metadata.version, ("tensorflow-text", "keras"))])
 
 
 _CODE = _code_stamp()

@@ -4,12 +4,12 @@ Every input and output has the batch as its first dimension and nothing asserts,
 merge callers' rows. A refused row has a `status`, offsets of -1, no polarity and zero scores.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import tensorflow as tf
 
-from absa_tf.inference.answers import OK, WITH_QUESTION
+from absa_tf.inference.answers import NAME_VECTORS, OK, WITH_QUESTION, WITH_TOPICS
 from absa_tf.inference.batching import in_batches
 from absa_tf.inference.json_records import json_records
 from absa_tf.inference.listing import Listing, filled, listed, own_soft_targets, own_spans, padded
@@ -23,10 +23,11 @@ from absa_tf.inference.requests import (
     locate_spans,
     locate_terms,
 )
+from absa_tf.inference.topic_matching import TopicLists, with_topics
 from absa_tf.models import AspectModel
 from absa_tf.records import MAX_PHRASE_WORDS
-from absa_tf.tasks.task import ASPECT, SpansByKind, Task, TensorDict
-from absa_tf.tasks.topics import text_vectors
+from absa_tf.tasks.task import ASPECT, SpansByKind, TensorDict
+from absa_tf.tasks.topics import TopicVectors, text_vectors
 from absa_tf.text import Features, Featurizer, Spans, Windows, flat
 
 Question: TypeAlias = tf.Tensor | None
@@ -34,44 +35,62 @@ Question: TypeAlias = tf.Tensor | None
 
 
 class InferenceGraph:
-    def __init__(
-        self, model: AspectModel, featurizer: Featurizer, tasks: Sequence[Task], at_once: int = 2
-    ) -> None:
-        self._model, self._featurizer, self._at_once = model, featurizer, at_once
+    def __init__(self, model: AspectModel, featurizer: Featurizer) -> None:
+        self._model, self._featurizer, settings = model, featurizer, model.settings
+        self.stored_topics: bytes | None = None
+        """The topics of a request that brings none. Set it before anything is traced."""
+        self._takes_topics = settings.encoder == "transformer"
         # The other tasks describe the aspects, so those are found first.
-        self._tasks = sorted(tasks, key=lambda task: task.finds != ASPECT)
-        # Several signatures share each of these, so the model is traced once for them all.
-        self._list = tf.function(self._list_spans, autograph=False)
-        self._describe = tf.function(self._describe_targets, autograph=False)
+        self._tasks = sorted(model.tasks, key=lambda task: task.finds != ASPECT)
+        # Several signatures share each of these, so it is traced once for them all.
+        self._list, self._describe, self._terms, self._spans = (
+            tf.function(method, autograph=False)
+            for method in (self._list_spans, self._describe_targets, self._by_term, self._by_span)
+        )
+
         span = {"text": tf.string, "start": tf.int64, "end": tf.int64}
         self.signatures = {"labels": _signature(self._list_labels, text=tf.string)}
-        if model.settings.languages:
+        if settings.languages:
             self.signatures["languages"] = _signature(self._list_languages, text=tf.string)
         self._add("serving_default", self._classify_term, text=tf.string, aspect=tf.string)
         self._add("classify_span", self._classify_span, **span)
-        self._add("explain", self._explain, **span)
+        self._add("explain", self._explain, has_topics=False, **span)
         if self._tasks[0].finds == ASPECT:
             self._add("analyze", self._analyze, text=tf.string)
             self._add("records", self._records, text=tf.string)
-        if model.settings.topics is True:
-            self.signatures["embed"] = _signature(self._embed, text=tf.string)
-        self.teach = _signature(self._teach, text=tf.string, question=tf.string)
+        if self._takes_topics:
+            self._tasks.append(TopicVectors(model))
+            self.signatures[NAME_VECTORS] = _signature(self._embed, text=tf.string)
+        if settings.topics is True:
+            self.signatures["embed"] = self.signatures[NAME_VECTORS]
+        self.teach = _signature(self._teach, text=tf.string, question=tf.string, topics=tf.string)
         """The outputs of `analyze`, and each task's soft targets. It is not exported."""
 
-    def _add(self, name: str, method: Callable[..., TensorDict], **dtypes: tf.DType) -> None:
-        """Signatures have no optional inputs, so a model that reads questions gets two."""
-        if self._model.settings.questions is not True:
-            self.signatures[name] = _signature(lambda *inputs: method(*inputs, None), **dtypes)
-            return
-        asked = _signature(method, **dtypes, question=tf.string)
-        self.signatures[name + WITH_QUESTION] = asked
-        self.signatures[name] = _signature(
-            lambda *inputs: asked(*inputs, tf.zeros_like(inputs[0])), **dtypes
-        )
+    def _add(
+        self, name: str, method: Callable[..., TensorDict], has_topics: bool = True, **dtypes: Any
+    ) -> None:
+        """Signatures have no optional inputs, so `name` gets a twin for each that it can take."""
+        question = {"question": tf.string} if self._model.settings.questions is True else {}
 
-    def trackables(self) -> list[Any]:
-        """The variables and tables that the signatures use, for an export to hold."""
-        return [weight.value for weight in self._model.weights] + self._featurizer.resources()
+        def answer(topics: tf.Tensor | None = None, **inputs: tf.Tensor) -> TensorDict:
+            inputs.setdefault("question", tf.zeros_like(inputs["text"]) if question else None)
+            if has_topics:
+                inputs["lists"] = self._topic_lists(topics, inputs["text"])
+            return method(**inputs)
+
+        self.signatures[name] = _signature(answer, **dtypes)
+        if question:
+            self.signatures[name + WITH_QUESTION] = _signature(answer, **dtypes, **question)
+        if has_topics and self._takes_topics:
+            twin = _signature(answer, **dtypes, **question, topics=tf.string)
+            self.signatures[name + WITH_TOPICS] = twin
+
+    def _topic_lists(self, topics: tf.Tensor | None, text: tf.Tensor) -> TopicLists | None:
+        if topics is None and self.stored_topics:
+            topics = tf.constant([self.stored_topics])
+        if topics is None or not self._takes_topics:
+            return None
+        return TopicLists.parse(topics, tf.size(text), self._model.encoder.output_dim)
 
     def _list_labels(self, text: tf.Tensor) -> TensorDict:
         return {"labels": tf.tile([self._model.labels], [tf.size(text), 1])}
@@ -108,11 +127,22 @@ class InferenceGraph:
         question = None if question is None else flat.take(question, first)
         return self._accept(flat.take(text, first), question), row
 
-    def _classify_term(self, text: tf.Tensor, aspect: tf.Tensor, question: Question) -> TensorDict:
+    def _classify_term(self, text: tf.Tensor, lists: TopicLists | None, **more: Any) -> TensorDict:
+        return self._filed_rows(self._terms(_usable(text, lists), **more), lists)
+
+    def _classify_span(self, text: tf.Tensor, lists: TopicLists | None, **more: Any) -> TensorDict:
+        return self._filed_rows(self._spans(_usable(text, lists), **more), lists)
+
+    def _filed_rows(self, columns: TensorDict, lists: TopicLists | None) -> TensorDict:
+        row, floor = tf.range(tf.size(columns["status"])), self._model.settings.topic_floor
+        columns = with_topics(columns, row, lists, floor, confidence=False)
+        return columns | ({"status": lists.checked(columns["status"])} if lists else {})
+
+    def _by_term(self, text: tf.Tensor, aspect: tf.Tensor, question: Question) -> TensorDict:
         texts, row = self._distinct(text, question)
         return self._answer(texts, locate_terms(texts, row, aspect, self._featurizer))
 
-    def _classify_span(
+    def _by_span(
         self, text: tf.Tensor, start: tf.Tensor, end: tf.Tensor, question: Question
     ) -> TensorDict:
         texts, row = self._distinct(text, question)
@@ -176,14 +206,28 @@ class InferenceGraph:
             tf.math.unsorted_segment_sum(aspect_end, asked, rows),
         )
 
-    def _analyze(self, text: tf.Tensor, question: Question) -> TensorDict:
+    def _analyze(self, text: tf.Tensor, question: Question, lists: TopicLists | None) -> TensorDict:
         is_refused = is_too_wide(text)
-        listings, status = self._list(tf.where(is_refused, "", text), question)
+        listings, status = self._filed(
+            *self._list(tf.where(is_refused, "", _usable(text, lists)), question), lists
+        )
         return padded(listings) | {"status": tf.where(is_refused, TOO_WIDE, status)}
 
-    def _records(self, text: tf.Tensor, question: Question) -> TensorDict:
-        listings, status = self._list(text, question)
+    def _records(self, text: tf.Tensor, question: Question, lists: TopicLists | None) -> TensorDict:
+        listings, status = self._filed(*self._list(_usable(text, lists), question), lists)
         return {"record": json_records(text, status, listings, self._model.labels)}
+
+    def _filed(
+        self, listings: dict[str, Listing], status: tf.Tensor, lists: TopicLists | None
+    ) -> tuple[dict[str, Listing], tf.Tensor]:
+        floor = self._model.settings.topic_floor
+        filed = {
+            kind: Listing(
+                with_topics(one, flat.row_ids(splits), lists, floor, kind != ASPECT), splits
+            )
+            for kind, (one, splits) in listings.items()
+        }
+        return filed, lists.checked(status) if lists else status
 
     def _list_spans(
         self, text: tf.Tensor, question: Question
@@ -191,10 +235,14 @@ class InferenceGraph:
         texts = self._accept(text, question)
         return listed(self._find(texts)[0], texts), texts.status
 
-    def _teach(self, text: tf.Tensor, question: tf.Tensor) -> tuple[TensorDict, SpansByKind]:
+    def _teach(
+        self, text: tf.Tensor, question: tf.Tensor, topics: tf.Tensor
+    ) -> tuple[TensorDict, SpansByKind]:
         texts = self._accept(text, question if self._model.settings.questions is True else None)
         found, soft = self._find(texts, teaches=True)
-        return padded(listed(found, texts)) | {"status": texts.status}, soft
+        lists = self._topic_lists(topics, text)
+        listings, status = self._filed(listed(found, texts), texts.status, lists)
+        return padded(listings) | {"status": status}, soft
 
     def _find(self, texts: Texts, teaches: bool = False) -> tuple[SpansByKind, SpansByKind]:
         """The spans that the tasks find in `texts` and, if it `teaches`, their soft targets."""
@@ -237,7 +285,12 @@ class InferenceGraph:
             return run(batch, featurizer.passages(ids, *ranges))
 
         width = tf.maximum(tf.reduce_max(end - begin), 0)
-        return in_batches(featurizer.sizes(ids, begin, end), on_batch, width, self._at_once)
+        return in_batches(featurizer.sizes(ids, begin, end), on_batch, width)
+
+
+def _usable(text: tf.Tensor, lists: TopicLists | None) -> tf.Tensor:
+    """A row whose topics are faulty is read as empty, so that it gets no answer."""
+    return tf.where(lists.is_valid, text, "") if lists else text
 
 
 def _without_word_columns(columns: TensorDict) -> TensorDict:
@@ -247,4 +300,8 @@ def _without_word_columns(columns: TensorDict) -> TensorDict:
 
 def _signature(method: Callable, **dtypes: tf.DType) -> Any:
     specs = [tf.TensorSpec([None], dtype, name) for name, dtype in dtypes.items()]
-    return tf.function(method, input_signature=specs, autograph=False)
+
+    def signature(*inputs: tf.Tensor) -> Any:
+        return method(**dict(zip(dtypes, inputs, strict=True)))
+
+    return tf.function(signature, input_signature=specs, autograph=False)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from absa_tf.config import Config, load_config
-from absa_tf.data.files import cache_folder, read_json
+from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
 
 FORMAT_VERSION = 1
@@ -74,14 +74,6 @@ def is_manifest(content: Any) -> bool:
     return False
 
 
-def whole_folder(folder: Path) -> Path:
-    """The run itself or, for an adapter alone, where it is kept merged into its encoder."""
-    if (folder / MODEL).exists() or not (folder / ADAPTER).exists():
-        return folder
-    version = hashlib.sha256(digest(folder).encode()).hexdigest()[:16]
-    return cache_folder() / "merged" / f"{folder.name}-{version}"
-
-
 def unfinished_folder(folder: Path) -> Path:
     """Where a run's checkpoint and logs are until it is whole."""
     folder = folder.resolve()
@@ -98,6 +90,13 @@ def digest(folder: Path) -> str:
     is_merged = (folder / MODEL).exists()
     parts = [MODEL] if is_merged else [ADAPTER, CONFIG]
     return "".join(_sha256(folder / part) for part in parts)
+
+
+def files_digest(folder: Path) -> str:
+    """Text that changes when any file of the run does."""
+    return " ".join(
+        f"{name}:{_sha256(folder / name)}" for name in FILES if (folder / name).is_file()
+    )
 
 
 def _sha256(path: Path) -> str:

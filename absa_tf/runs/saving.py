@@ -1,7 +1,5 @@
 """Saving a trained model as a run folder, and opening it again."""
 
-import logging
-import os
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -10,7 +8,7 @@ import keras
 import numpy as np
 
 from absa_tf.config import Config, dump_config
-from absa_tf.data.files import read_json, staged, write_json
+from absa_tf.data.files import read_json, write_json
 from absa_tf.encoders import Weights
 from absa_tf.encoders.adapters import merged
 from absa_tf.encoders.pretrained import load_pretrained, with_layers
@@ -19,12 +17,10 @@ from absa_tf.errors import InputError
 from absa_tf.models import AspectModel, Teacher
 from absa_tf.models.precision import dtype_policy
 from absa_tf.runs import run_folder
-from absa_tf.runs.held import discard_merged
 from absa_tf.tasks import tasks_for
 from absa_tf.text import Featurizer, Vocabulary
 from absa_tf.text.tokenizer_files import load_tokenizer
 
-logger = logging.getLogger(__name__)
 _LOOKUPS: dict[str, tuple[str, Any]] = {
     "vocabulary": (run_folder.VOCABULARY, Vocabulary.load),
     "teacher_vocabulary": (run_folder.TEACHER_VOCABULARY, Vocabulary.load),
@@ -75,18 +71,11 @@ def load_run(folder: str | Path, kind: run_folder.Kind = "aspects") -> tuple[Any
         for field, (name, load) in _LOOKUPS.items()
         if (folder / name).exists()
     }
-    stored = folder / run_folder.FEATURIZER
-    return model, Featurizer(**lookups, **(read_json(stored) if stored.exists() else {}))
+    return model, Featurizer(**lookups, **_featurizer_options(folder))
 
 
 def _load_adapter(folder: Path) -> tuple[AspectModel, Featurizer]:
-    """Merge it into its encoder the first time, and keep the whole run in the cache."""
-    cached = run_folder.whole_folder(folder)
-    if os.access(cached, os.R_OK):
-        try:
-            return load_run(cached)
-        except Exception:  # Each damaged file fails in its own reader's way.
-            discard_merged(cached)
+    """Merge it into its pretrained encoder."""
     config, source = (
         run_folder.run_config(folder),
         read_json(folder / run_folder.MANIFEST)["encoder"],
@@ -98,15 +87,12 @@ def _load_adapter(folder: Path) -> tuple[AspectModel, Featurizer]:
     frozen = {f"encoder.transformer.{path}": one for path, one in weights.items() if path in kept}
     with np.load(folder / run_folder.ADAPTER) as trained:
         assign_weights(model, frozen | merged(frozen, trained))
-    options = folder / run_folder.FEATURIZER
-    featurizer = Featurizer(tokenizer=tokenizer, **(read_json(options) if options.exists() else {}))
-    try:
-        with staged(cached, private=True) as draft:
-            save_run(draft, model, featurizer, config, read_json(folder / run_folder.METRICS))
-    except OSError as error:
-        if not os.access(cached, os.R_OK):  # Otherwise another process was quicker.
-            logger.warning("%s. Set ABSA_TF_CACHE to a writable folder to load faster.", error)
-    return model, featurizer
+    return model, Featurizer(tokenizer=tokenizer, **_featurizer_options(folder))
+
+
+def _featurizer_options(folder: Path) -> dict[str, Any]:
+    stored = folder / run_folder.FEATURIZER
+    return read_json(stored) if stored.exists() else {}
 
 
 def continued_adapter(config: Config) -> Weights:

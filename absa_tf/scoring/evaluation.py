@@ -8,6 +8,7 @@ import numpy as np
 
 from absa_tf.errors import InputError
 from absa_tf.records import Analyzer, AspectPrediction, AspectQueries, Example, Prediction
+from absa_tf.scoring.topics import score_topics
 
 
 class Evaluation:
@@ -65,6 +66,8 @@ def evaluate(model: Any, examples: Sequence[Example], extraction: bool = True) -
     for task in model.tasks:
         if extraction or not task.finds:
             evaluation.metrics |= task.score(evaluation)
+    if model.topics:
+        evaluation.metrics |= score_topics(evaluation, model.topics)
     return evaluation
 
 

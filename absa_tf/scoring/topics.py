@@ -1,12 +1,14 @@
 """How often a marked opinion lands under its marked topic."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from absa_tf.data.topics import wordings
 from absa_tf.records import Example, Opinion, Prediction
-from absa_tf.scoring.evaluation import Evaluation
 from absa_tf.scoring.opinions import touch
+
+if TYPE_CHECKING:
+    from absa_tf.scoring.evaluation import Evaluation
 
 
 def marked_topics(examples: Sequence[Example]) -> list[str]:
@@ -15,7 +17,7 @@ def marked_topics(examples: Sequence[Example]) -> list[str]:
     return list({tuple(wordings(one)): one for one in topics if one}.values())
 
 
-def score_topics(evaluation: Evaluation, names: Sequence[str]) -> dict[str, Any]:
+def score_topics(evaluation: "Evaluation", names: Sequence[str]) -> dict[str, Any]:
     """Over the marked items whose topic is among `names`. No topic counts as a wrong one."""
     examples = evaluation.examples
     by_wording = {wording: name for name in names for wording in wordings(name)}

@@ -7,8 +7,10 @@ from typing import Any, Self
 import grpc
 import numpy as np
 
+from absa_tf.data.topics import TopicSource
 from absa_tf.errors import InputError
-from absa_tf.inference.answers import WITH_QUESTION, Arrays, SignatureAnalyzer
+from absa_tf.inference.abilities import Abilities
+from absa_tf.inference.answers import NAME_VECTORS, WITH_QUESTION, Arrays, SignatureAnalyzer
 from absa_tf.records import AspectQueries, Prediction
 from absa_tf.serving import messages
 from absa_tf.serving.connection import Connection, ServerError
@@ -17,19 +19,13 @@ from absa_tf.serving.versions import IDENTITY
 
 __all__ = ["Client", "ServerError"]
 
+_TOPIC_BYTES_PER_CALL = 4 * 2**20
 _NO_SUCH_SIGNATURE = grpc.StatusCode.FAILED_PRECONDITION
 
 
 @dataclass(frozen=True)
 class _Description:
-    labels: tuple[str, ...]
-    extracts: bool
-    finds_opinions: bool
-    has_topics: bool
-    reads_questions: bool
-    embeds: bool
-    languages: tuple[str, ...]
-    has_records: bool
+    abilities: Abilities
     version: int = field(compare=False)
     identity: tuple[str, ...] = field(compare=False)
 
@@ -54,6 +50,7 @@ class Client(SignatureAnalyzer):
 
     rows_per_call = 256  # Leaves room in the server's batches for other callers.
     characters_per_call = 100_000
+    repeat_cost = 1.0
 
     def __init__(
         self,
@@ -87,36 +84,8 @@ class Client(SignatureAnalyzer):
         self._connection.close()
 
     @property
-    def labels(self) -> list[str]:
-        return list((self._known or self._describe()).labels)
-
-    @property
-    def extracts(self) -> bool:
-        return (self._known or self._describe()).extracts
-
-    @property
-    def finds_opinions(self) -> bool:
-        return (self._known or self._describe()).finds_opinions
-
-    @property
-    def has_topics(self) -> bool:
-        return (self._known or self._describe()).has_topics
-
-    @property
-    def reads_questions(self) -> bool:
-        return (self._known or self._describe()).reads_questions
-
-    @property
-    def embeds(self) -> bool:
-        return (self._known or self._describe()).embeds
-
-    @property
-    def languages(self) -> tuple[str, ...]:
-        return (self._known or self._describe()).languages
-
-    @property
-    def _uses_records(self) -> bool:
-        return (self._known or self._describe()).has_records
+    def abilities(self) -> Abilities:  # type: ignore[override]
+        return (self._known or self._describe()).abilities
 
     def predict(
         self,
@@ -137,7 +106,8 @@ class Client(SignatureAnalyzer):
             # A new export can take the number of one that was removed.
             if (known := self._known or before).identity and known.identity != self._identity():
                 self._describe()
-            if self._known == before:
+            # Topics' vectors from the version before would mean nothing to this one.
+            if self._known == before and (not self._topics or self._known is before):
                 return answers
         except ValueError as error:
             is_lasting = isinstance(error, ServerError) and error.code != _NO_SUCH_SIGNATURE
@@ -146,7 +116,16 @@ class Client(SignatureAnalyzer):
         # A version with other labels or abilities took over, so what we knew no longer fits.
         return super().predict(texts, aspects, **options)
 
+    def with_topics(self, topics: TopicSource) -> Self:
+        """A client with these topics in place of the export's. The two share one connection."""
+        other = super().with_topics(topics)
+        rows = _TOPIC_BYTES_PER_CALL // len(other._encoded_topics or b"-")
+        other.rows_per_call = max(min(rows, Client.rows_per_call), 1)
+        return other
+
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
+        if "topics" in inputs:  # A server batches callers by row, so every row needs its own.
+            inputs = inputs | {"topics": inputs["topics"].repeat(len(inputs["text"]))}
         response = self._predict(name, inputs)
         if self._known and self._known.version != response.model_spec.version.value:
             self._describe()
@@ -156,19 +135,24 @@ class Client(SignatureAnalyzer):
         request = messages.MetadataRequest(model_spec=self._spec, metadata_field=["signature_def"])
         metadata = self._connection.call("GetModelMetadata", request, messages.MetadataResponse)
         signatures = metadata.metadata["signature_def"].value.signature_def
-        outputs = {name for one in signatures.values() for name in one.outputs}
-        self._known = description = _Description(
-            identity=self._identity() if IDENTITY in signatures else (),
+        identity = self._identity() if IDENTITY in signatures else ()
+        outputs = {*signatures["serving_default"].outputs}
+        outputs |= {*signatures["analyze"].outputs} if "analyze" in signatures else set()
+        abilities = Abilities(
             labels=self._listed("labels"),
             extracts="analyze" in signatures,
-            embeds="embed" in signatures,
-            has_records="records" in signatures,
-            reads_questions="serving_default" + WITH_QUESTION in signatures,
-            languages=self._listed("languages") if "languages" in signatures else (),
             finds_opinions="opinion_count" in outputs,
+            reads_questions="serving_default" + WITH_QUESTION in signatures,
+            takes_topics=NAME_VECTORS in signatures,
             has_topics="topic" in outputs,
-            version=metadata.model_spec.version.value,
+            embeds="embed" in signatures,
+            languages=self._listed("languages") if "languages" in signatures else (),
+            uses_records="records" in signatures,
         )
+        version = metadata.model_spec.version.value
+        self._known = description = _Description(abilities, version, identity)
+        if self._topics:  # Another version has other vectors for the same names.
+            self._encoded_topics = self.topics_input(self._topics)
         return description
 
     def _identity(self) -> tuple[str, ...]:

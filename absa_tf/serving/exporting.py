@@ -8,16 +8,15 @@ from typing import Any
 
 import numpy as np
 import tensorflow as tf
-from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
 from absa_tf.data.files import scratch_beside, writing
-from absa_tf.data.topics import TopicSource
+from absa_tf.data.topics import TopicSource, read_topics
 from absa_tf.inference.answers import Arrays
-from absa_tf.inference.predictor import Predictor
+from absa_tf.inference.keras_predictor import KerasPredictor
+from absa_tf.inference.saved_model import SavedModel
 from absa_tf.serving.audit import unservable_parts
-from absa_tf.serving.saved_model import WARMUP_FILE, SavedModel
-from absa_tf.serving.tensors import write_tensors
 from absa_tf.serving.versions import IDENTITY, check_model_folder, publish
+from absa_tf.serving.warming import write_warmup
 
 LABELS_FILE = Path("assets.extra", "labels.json")
 TOLERANCE = 1e-4
@@ -40,7 +39,7 @@ def export_run(
 ) -> Path:
     """Write `run` as the next version in the folder `model`, and return that version's folder."""
     check_model_folder(model)
-    predictor = Predictor.load(run, bfloat16=bfloat16, topics=topics)
+    predictor = KerasPredictor.load(run, bfloat16, None if topics is None else read_topics(topics))
     with writing(model):
         model.mkdir(parents=True, exist_ok=True)
     # Servers ignore a folder whose name is no number, so none can see a half-written version.
@@ -52,21 +51,11 @@ def export_run(
         return publish(draft, model)
 
 
-def _write(predictor: Predictor, draft: Path) -> None:
-    # Holding the Keras model instead would store the weights twice, or fail in the C++ loader.
-    module = tf.Module()
-    module.resources = list(predictor.graph.trackables())
-    signatures = predictor.graph.signatures | {IDENTITY: identity_signature()}
-    tf.saved_model.save(module, str(draft), signatures=signatures)
-
+def _write(predictor: KerasPredictor, draft: Path) -> None:
+    predictor.save(draft, **{IDENTITY: identity_signature()})
     (draft / LABELS_FILE).parent.mkdir()
     (draft / LABELS_FILE).write_text(json.dumps(predictor.labels) + "\n", encoding="utf-8")
-    with tf.io.TFRecordWriter(str(draft / WARMUP_FILE)) as writer:
-        for name, inputs in _probes(predictor).items():
-            log = PredictionLog()
-            log.predict_log.request.model_spec.signature_name = name
-            write_tensors(inputs, log.predict_log.request.inputs)
-            writer.write(log.SerializeToString())
+    write_warmup(draft, _probes(predictor))
 
 
 def identity_signature() -> Any:
@@ -79,7 +68,7 @@ def identity_signature() -> Any:
     return give
 
 
-def _probes(predictor: Predictor) -> dict[str, Arrays]:
+def _probes(predictor: KerasPredictor) -> dict[str, Arrays]:
     columns: Arrays = {
         "text": np.array([probe[0].encode() for probe in _PROBES], dtype=object),
         "aspect": np.array([probe[1].encode() for probe in _PROBES], dtype=object),
@@ -87,13 +76,16 @@ def _probes(predictor: Predictor) -> dict[str, Arrays]:
         "start": np.array([probe[2] for probe in _PROBES], np.int64),
         "end": np.array([probe[3] for probe in _PROBES], np.int64),
     }
+    if predictor.abilities.takes_topics:
+        topics = predictor.topics_input({"food": [], "service": []})
+        columns["topics"] = np.array([topics] * len(_PROBES), dtype=object)
     return {
         name: {spec.name: columns[spec.name] for spec in function.input_signature}
         for name, function in predictor.graph.signatures.items()
     }
 
 
-def _check(predictor: Predictor, draft: Path) -> None:
+def _check(predictor: KerasPredictor, draft: Path) -> None:
     if parts := unservable_parts(draft):
         raise ExportError(f"TF Serving cannot run this model, which uses {sorted(parts)}")
     with contextlib.closing(SavedModel(draft)) as saved:

@@ -196,11 +196,10 @@ class Opinions(Task):
         model, options = self.model, self.settings.pairs
         chance, is_named = tf.sigmoid(pairs.link), pairs.aspect.stop > 0
         if self.settings.weighs_doubtful_aspects:
-            # The pair head was trained on likely aspects only, so it trusts a doubtful one too much.
+            # The pair head learned from likely aspects only, so it overrates a doubtful one.
             doubt = tf.nn.relu(1 - aspects["presence"] / _SURE)
-            chance *= 1 - tf.reduce_sum(
-                tf.where(pairs.aspect.equals(Spans.of(aspects)), doubt, 0), 1
-            )
+            is_own = pairs.aspect.equals(Spans.of(aspects))
+            chance *= 1 - tf.reduce_sum(tf.where(is_own, doubt, 0), 1)
         is_whole = True
         if options.min_score:
             ends = model.opinion_ends(words) if options.boundary else None

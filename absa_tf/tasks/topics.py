@@ -12,22 +12,19 @@ import numpy as np
 import tensorflow as tf
 
 from absa_tf.config import TrainConfig
-from absa_tf.data.topics import TOPIC_SHARPNESS, Topics, topic_centres, wordings
+from absa_tf.data.topics import TOPIC_SHARPNESS, wordings
 from absa_tf.encoders.words import built
-from absa_tf.errors import InputError
-from absa_tf.scoring import Evaluation
-from absa_tf.scoring.topics import score_topics
 from absa_tf.tasks.passage import Batch, Passage
 from absa_tf.tasks.task import ASPECT, Encoded, SpansByKind, TargetRows, Task, TensorDict
-from absa_tf.text import Features, Featurizer, Spans, flat
+from absa_tf.text import Features, Spans
 
+TOPIC_VECTOR = "topic_vector"
 _HIDDEN_DIM = 64
 _LEARNED_FLOOR = 0.4  # Training pushes the right name's cosine above this, and the others' below.
 _RIVALS = 2  # Easily confused topics drawn as wrong answers, for each topic in a batch.
 _PHRASE_SHARE = 0.2  # How often an example phrase stands in for a name, as users give examples too.
 _ALONE_SHARE = 0.4  # The share of opinions with a reason that are also read without their passage.
 _EXTRA_WEIGHT = 0.5  # Of the losses on reasons and lone phrases, beside the main loss on topics.
-_NAMES_AT_ONCE = 64
 
 
 class _Item(NamedTuple):
@@ -130,47 +127,25 @@ class TopicLearning(Task):
         return options.topic_weight * loss
 
     def decode(self, encoded: Encoded, found: SpansByKind) -> None:
-        """`TopicMatching` does this, once there are topics to match."""
+        """`TopicVectors` does this."""
 
 
-class TopicMatching(Task):
-    """Joins a loaded model's tasks when topics are given. They are encoded once, here."""
+class TopicVectors(Task):
+    """Gives each aspect, and each span that links to one, a vector to match topics with.
 
-    def __init__(self, model: Any, featurizer: Featurizer, topics: Topics) -> None:
-        super().__init__(model)
-        if self.settings.encoder != "transformer":
-            raise InputError(
-                "a BiLSTM model cannot match topics; use reviews-small or an encoder preset's run"
-            )
-        self.names = list(topics)
-
-        def embed(texts: Sequence[str]) -> np.ndarray:
-            parts = (texts[at : at + _NAMES_AT_ONCE] for at in range(0, len(texts), _NAMES_AT_ONCE))
-            features = (featurizer.whole_texts(tf.constant(part)) for part in parts)
-            return np.concatenate([text_vectors(model, one) for one in features])
-
-        self._vectors = topic_centres(topics, embed)
+    Every transformer model gets it when it answers, whether or not it learned topics.
+    """
 
     def decode(self, encoded: Encoded, found: SpansByKind) -> None:
+        def unit(vectors: tf.Tensor) -> tf.Tensor:
+            # A spare row, dropped again, keeps the layers from getting an empty batch.
+            return _unit(self.model, tf.pad(vectors, [[0, 1], [0, 0]]))[:-1]
+
         words, aspects = encoded.words, Spans.of(found[ASPECT])
-        found[ASPECT]["topic"], _ = self._match(aspects.mean(words))
+        found[ASPECT][TOPIC_VECTOR] = unit(aspects.mean(words))
         for columns in (one for one in found.values() if ASPECT in one):
             about = aspects.starting_at(columns["passage"], columns[ASPECT])
-            vectors = about.mean(words) + Spans.of(columns).mean(words)
-            columns["topic"], columns["topic_confidence"] = self._match(vectors)
-
-    def _match(self, vectors: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        """Each vector's topic and its chance. No topic, "", wins if all cosines are too low."""
-        # A spare row, dropped below, keeps the layers from getting an empty batch.
-        spared = _unit(self.model, tf.pad(vectors, [[0, 1], [0, 0]]))
-        cosines = tf.matmul(spared, self._vectors, transpose_b=True)
-        cosines = tf.pad(cosines, [[0, 0], [0, 1]], constant_values=self.settings.topic_floor)
-        chances = tf.nn.softmax(TOPIC_SHARPNESS * cosines)[:-1]
-        topics = flat.take(tf.constant([*self.names, ""]), tf.argmax(chances, 1))
-        return topics, tf.reduce_max(chances, 1)
-
-    def score(self, evaluation: Evaluation) -> dict[str, Any]:
-        return score_topics(evaluation, self.names)
+            columns[TOPIC_VECTOR] = unit(about.mean(words) + Spans.of(columns).mean(words))
 
 
 def _items(passage: Passage) -> list[tuple[_Item, str, str]]:

@@ -21,7 +21,7 @@ from absa_tf.data.words.pattern import (
 )
 from absa_tf.text import flat
 from absa_tf.text.entities import decode_entities
-from absa_tf.text.words import Words, split_words, without_markup
+from absa_tf.text.words import TEXTS, WORDS, Words, split_words, traced_once, without_markup
 
 LINE_MARK = "¶"
 _CAMEL_CASE = (r"(\p{Ll})(\p{Lu})", r"\1 \2")
@@ -48,12 +48,14 @@ def visible_text(texts: tf.Tensor) -> tf.Tensor:
     return decode_entities(without_markup(texts, TAG))
 
 
+@traced_once(TEXTS)
 def split_informal(texts: tf.Tensor) -> Words:
     """A link, a handle, an emoji and a contraction are one word each, as is "caf&eacute;"."""
     words = split_words(texts, INFORMAL_WORD, visible_text(texts))
     return words._replace(text=_rewritten(words.text, _PLAIN_FORMS))
 
 
+@traced_once(TEXTS, WORDS)
 def spelled(texts: tf.Tensor, words: Words) -> Words:
     """`words` as the encoder is shown them. A spelling may hold spaces."""
     text = _rewritten(words.text, _SPELLINGS)

@@ -4,7 +4,7 @@ import tensorflow as tf
 
 from absa_tf.data.words.pattern import UNSPACED, WORD
 from absa_tf.text import flat
-from absa_tf.text.words import Words, split_words
+from absa_tf.text.words import TEXTS, WORDS, Words, split_words, traced_once
 
 _DOUBLED_QUOTES = "``|''"  # How the Penn Treebank's tokenizer writes double quotes.
 _BEFORE_NOT = (
@@ -26,6 +26,7 @@ _USUAL_SPACING = (
 )
 
 
+@traced_once(TEXTS)
 def split_respaced(texts: tf.Tensor) -> Words:
     """`split_words` with straight quotes, and with the "do n" of "do n't" as the word "don"."""
     words = split_words(texts, f"{_DOUBLED_QUOTES}|{WORD}")
@@ -49,6 +50,7 @@ def split_respaced(texts: tf.Tensor) -> Words:
     )
 
 
+@traced_once(WORDS)
 def respaced(words: Words) -> tuple[tf.Tensor, Words]:
     """Texts of `words` as people usually space them, and the words with their bytes in those."""
     rows = tf.size(words.row_words) - 1

@@ -1,6 +1,7 @@
 """The one word splitter."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
@@ -34,6 +35,15 @@ class Words(NamedTuple):
         """Each word's start and end in its own text."""
         base = flat.take(self.row_characters, self.row)
         return self.start - base, self.end - base
+
+
+TEXTS = tf.TensorSpec([None], tf.string)
+WORDS = Words(TEXTS, *[tf.TensorSpec([None], tf.int32)] * (len(Words._fields) - 1))
+
+
+def traced_once(*specs: Any) -> Callable:
+    """A decorator for the larger text functions. A model's graph calls each of them many times."""
+    return tf.function(input_signature=specs, autograph=False)
 
 
 def split_words(texts: tf.Tensor, pattern: str = WORD, visible: tf.Tensor | None = None) -> Words:

@@ -1,9 +1,8 @@
 """A teacher's answers on unlabelled texts, with its soft targets, as examples for a student."""
 
-import io
 import json
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,17 +12,17 @@ from tqdm import tqdm
 
 from absa_tf.data.topics import Topics
 from absa_tf.inference.answers import OK, encode_texts
-from absa_tf.inference.cache import Entry, Parts
+from absa_tf.inference.cache import cached
+from absa_tf.inference.keras_predictor import KerasPredictor
 from absa_tf.inference.layout import Record
 from absa_tf.inference.outputs import analysis, output_rows
 from absa_tf.inference.padding import fits_padded
-from absa_tf.inference.predictor import Predictor
 from absa_tf.records import CONFLICT, Aspect, Example, Opinion, SoftTargets
 from absa_tf.runs.run_folder import digest
 
 logger = logging.getLogger(__name__)
 _TEXTS_AT_ONCE = 500
-_ANSWERS, _SCORES = "answers.json", "scores.npz"
+_FILE, _ANSWERS = "targets.npz", "answers"
 
 
 def label_texts(
@@ -41,16 +40,19 @@ def label_texts(
     offsets and scores, and none of the texts' words. A span whose polarity is less sure than
     `min_confidence` is taught without a polarity.
     """
-    model = cache(lambda: Predictor.load(teacher, topics=topics, bfloat16=bfloat16))
+    model = cache(lambda: KerasPredictor.load(teacher, bfloat16))
+    encoded_topics = cache(lambda: model().topics_input(topics) if topics else b"")
     identity = (digest(Path(teacher)), topics, bfloat16)
     rows = list(zip(texts, questions or [""] * len(texts), strict=True))
     logger.info("Asking the teacher about %s texts.", f"{len(texts):,}")
     examples = []
     for some in tqdm(_parts(rows), unit="part", leave=False, disable=None):
-        entry = Entry("soft-targets", *identity, some)
-        if not (parts := entry.read()):
-            entry.write(parts := _ask(model, some))
-        examples += _examples(parts, some, min_confidence)
+        examples += cached(
+            "soft-targets",
+            (*identity, some),
+            lambda folder, some=some: _ask(model(), some, encoded_topics(), folder / _FILE),
+            lambda folder, some=some: _examples(folder / _FILE, some, min_confidence),
+        )
     return examples
 
 
@@ -97,27 +99,25 @@ def _parts(rows: list[tuple[str, str]]) -> list[list[tuple[str, str]]]:
     return parts
 
 
-def _ask(load: Callable[[], Predictor], rows: Sequence[tuple[str, str]]) -> Parts:
-    model = load()
+def _ask(model: KerasPredictor, rows: Sequence[tuple[str, str]], topics: bytes, file: Path) -> None:
     texts, questions = zip(*rows, strict=True)
-    outputs, soft = model.graph.teach(encode_texts(texts), encode_texts(questions))
+    outputs, soft = model.graph.teach(encode_texts(texts), encode_texts(questions), [topics])
     answers: list[Record | None] = []
     arrays = {name: one.numpy() for name, one in outputs.items()}
     for row in output_rows(arrays):
         # The empty text keeps the reviews' words out of the cache.
         found = replace(analysis("", row, model.labels), finds_opinions=model.finds_opinions)
         answers.append(found.to_dict() if row["status"].decode() == OK else None)
-    scores = io.BytesIO()
-    np.savez(scores, **{f"{name}/{key}": one[key] for name, one in soft.items() for key in one})
+    scores = {f"{name}/{key}": one[key] for name, one in soft.items() for key in one}
     known = ("aspects", "opinions")
     kept = [one and {key: one[key] for key in known if key in one} for one in answers]
-    return {_ANSWERS: json.dumps(kept).encode(), _SCORES: scores.getvalue()}
+    np.savez(file, **scores, **{_ANSWERS: np.bytes_(json.dumps(kept))})
 
 
-def _examples(
-    parts: Parts, rows: Sequence[tuple[str, str]], min_confidence: float
-) -> list[Example]:
-    arrays = dict(np.load(io.BytesIO(parts[_SCORES])))
+def _examples(file: Path, rows: Sequence[tuple[str, str]], min_confidence: float) -> list[Example]:
+    with np.load(file) as stored:
+        arrays = dict(stored)
+    answers = json.loads(arrays.pop(_ANSWERS).item())
     names = {key.partition("/")[0] for key in arrays}
 
     def soft(row: int, name: str) -> SoftTargets:
@@ -130,8 +130,6 @@ def _examples(
             question=question,
             soft={name: soft(row, name) for name in names},
         )
-        for row, (answer, (text, question)) in enumerate(
-            zip(json.loads(parts[_ANSWERS]), rows, strict=True)
-        )
+        for row, (answer, (text, question)) in enumerate(zip(answers, rows, strict=True))
         if answer
     ]

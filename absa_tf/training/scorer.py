@@ -12,7 +12,7 @@ from absa_tf.config import Config
 from absa_tf.encoders.adapters import merged
 from absa_tf.encoders.weights import assign_weights, named_weights
 from absa_tf.errors import InputError
-from absa_tf.inference.predictor import Predictor
+from absa_tf.inference.keras_predictor import KerasPredictor
 from absa_tf.models import Teacher
 from absa_tf.scoring.calibration import match_temperature
 from absa_tf.scoring.metrics import figures
@@ -39,7 +39,7 @@ class Scorer:
             config.model.adapter_rank and (start.adapter or not config.data.init)
         )
         """Whether `trained` and the pretrained encoder make up the whole model."""
-        reader = DocumentModelReader if isinstance(self.model, Teacher) else Predictor
+        reader = DocumentModelReader if isinstance(self.model, Teacher) else KerasPredictor
         self._reader: Any = reader(self.model, start.featurizer)
 
     def adopt(self, weights: Mapping[str, Any]) -> None:
@@ -56,7 +56,7 @@ class Scorer:
         }
 
     def score(self, items: Sequence[Any]) -> dict[str, Any]:
-        if isinstance(self._reader, Predictor):
+        if isinstance(self._reader, KerasPredictor):
             return scoring.evaluate(self._reader, items).metrics
         passages = document_passages(items, self.model.labels)
         truth = np.array([passage.aspects[0].label for passage in passages])

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from absa_tf.config import Config
 from absa_tf.data.corpora.corpus import Corpus
-from absa_tf.inference.predictor import Predictor
+from absa_tf.inference.keras_predictor import KerasPredictor
 from absa_tf.runs.prerequisites import warm_start
 from absa_tf.training.document_model import DocumentModelReader, load_document_model
 from absa_tf.training.start import (
@@ -55,11 +55,11 @@ class StartingModels:
         fused = self.document_model(config) if model.head == "fused" else None
         return configured(start, config, fused)
 
-    def parent(self, config: Config) -> Predictor | None:
+    def parent(self, config: Config) -> KerasPredictor | None:
         """The run that `config` continues, if it answers with the same labels."""
         if not config.data.init:
             return None
-        parent = self._once(("parent", config.data.init), partial(Predictor.load, config.data.init))
+        parent = self._once(("parent", config.data.init), partial(KerasPredictor.load, config.data.init))
         return parent if parent.labels == self._corpus.labels else None
 
     def document_model(self, config: Config) -> DocumentModelReader:

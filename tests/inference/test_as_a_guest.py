@@ -11,7 +11,6 @@ import pytest
 
 import absa_tf
 from absa_tf import InputError
-from absa_tf.inference.predictor import Predictor
 
 ASKED = (["The soup was bad."], ["soup"])
 
@@ -34,8 +33,8 @@ def test_a_forked_child_is_told_to_spawn_and_a_spawned_one_answers(tiny_run, tmp
     assert answer[0].aspects[0].scores == scores(expected)
 
 
-def test_a_model_that_a_fork_inherited_raises_too(tiny_predictor, monkeypatch):
-    model = tiny_predictor("base-asc")
+def test_a_model_that_a_fork_inherited_raises_too(tiny_run, monkeypatch):
+    model = absa_tf.load(tiny_run("base-asc"))
     monkeypatch.setattr("os.getpid", lambda: -1)
     with pytest.raises(InputError, match="spawn"):
         model.predict(*ASKED)
@@ -44,16 +43,17 @@ def test_a_model_that_a_fork_inherited_raises_too(tiny_predictor, monkeypatch):
 def test_a_worker_opens_a_model_once_however_often_it_is_sent(tiny_run):
     model = absa_tf.load(tiny_run("base-asc"))
     first, second = (pickle.loads(pickle.dumps(model)) for _ in range(2))
-    assert first._engine is second._engine
+    assert first._model is second._model
 
 
-def test_a_pickle_keeps_topics_and_changed_weights(tiny_run):
-    model = absa_tf.load(tiny_run("encoder-bert")).with_topics({"dish": ["soup"]})
-    model.model.temperature.assign(1e6)
-    copy = pickle.loads(pickle.dumps(model))
-    (aspect,) = copy.predict(["soup"], ["soup"])[0].aspects
-    assert (type(copy), aspect.topic) == (Predictor, "dish")
-    assert aspect.confidence == pytest.approx(1 / 3, abs=1e-3)
+def test_a_pickle_keeps_topics_and_needs_neither_run_nor_cache(tiny_run, tmp_path, monkeypatch):
+    run = shutil.copytree(tiny_run("encoder-bert"), tmp_path / "run")
+    model = absa_tf.load(run, topics={"dish": ["soup"]})
+    sent = pickle.dumps(model)
+    shutil.rmtree(run)
+    monkeypatch.setenv("ABSA_TF_CACHE", str(tmp_path / "theirs"))
+    answer = pickle.loads(sent).predict(["soup"], ["soup"])
+    assert answer == model.predict(["soup"], ["soup"]) and answer[0].aspects[0].topic == "dish"
 
 
 @pytest.mark.parametrize("is_imported", [True, False])

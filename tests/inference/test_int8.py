@@ -10,6 +10,7 @@ import absa_tf
 from absa_tf import InputError, predict
 from absa_tf.encoders import int8_conversion
 from absa_tf.inference import int8
+from absa_tf.runs.saving import load_run
 from tests import tiny
 
 TEXTS = list(dict.fromkeys(row["text"] for row in tiny.opinion_rows()))
@@ -59,7 +60,6 @@ def test_it_is_converted_once_for_commands_and_topics(model, tiny_run, monkeypat
     assert json.loads(written) == expected[0].to_dict() and not said
 
     again = absa_tf.load(tiny_run("opinions"), int8=True)
-    assert again._engine._replay
     filed = again.with_topics(["food", "staff"]).predict(TEXTS[:1])
     assert filed[0].aspects[0].topic
     np.testing.assert_allclose(scores(filed), scores(expected), atol=1e-6)
@@ -75,7 +75,7 @@ def test_what_cannot_run_in_int8_says_why(tiny_run, monkeypatch):
         absa_tf.load(int8=True)
 
 
-def test_the_host_keeps_its_stderr_while_int8_starts(model, monkeypatch, capfd):
+def test_the_host_keeps_its_stderr_while_int8_starts(tiny_run, monkeypatch, capfd):
     def with_a_line(owner, name):
         plain = getattr(owner, name)
 
@@ -87,7 +87,7 @@ def test_the_host_keeps_its_stderr_while_int8_starts(model, monkeypatch, capfd):
 
     with_a_line(int8_conversion.tf.lite.TFLiteConverter, "from_concrete_functions")
     with_a_line(int8, "_Interpreter")
-    int8.Int8Encoder(int8_conversion.convert(model.model.encoder.transformer))
+    int8.Int8Encoder(int8_conversion.convert(load_run(tiny_run("opinions"))[0].encoder.transformer))
     assert capfd.readouterr().err.splitlines() == [
         f"INFO: the host, during {name}" for name in ("from_concrete_functions", "_Interpreter")
     ]

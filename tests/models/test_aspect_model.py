@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from absa_tf.config import load_config
 from absa_tf.data.corpora.corpus import load_examples
-from absa_tf.inference.predictor import Predictor
+from absa_tf.inference.keras_predictor import KerasPredictor
 from absa_tf.models import AspectModel
 from absa_tf.tasks.passage import Mark
 from absa_tf.tasks.tagging import decode_tags, tag_ids
@@ -70,8 +70,8 @@ def test_every_weight_of_each_combination_gets_a_gradient(tiny_config, name, ove
 
 
 def test_a_sentence_passes_the_encoder_once_for_all_its_aspects(tiny_predictor, monkeypatch):
-    model = Predictor(
-        tiny_predictor("encoder-bert").model, tiny_predictor("encoder-bert").graph._featurizer
+    model = KerasPredictor(
+        tiny_predictor("encoder-bert").model, tiny_predictor("encoder-bert").featurizer
     )
     transformer, rows_read = model.model.encoder.transformer, tf.Variable(0)
     plain = transformer.call

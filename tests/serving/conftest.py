@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from absa_tf.inference.saved_model import SavedModel
 from absa_tf.serving.embedded import watcher
 from absa_tf.serving.embedded.server import running
 from absa_tf.serving.engines import Deployment
 from absa_tf.serving.exporting import identity_signature
-from absa_tf.serving.saved_model import SavedModel
 
 
 def write_mock(folder, labels):
@@ -150,7 +150,7 @@ def exported(tiny_run, tiny_predictor, tmp_path_factory):
     def export(name):
         traced = tiny_predictor(name)  # Loading another would trace every signature again.
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(exporting.Predictor, "load", lambda run, **options: traced)
+            patch.setattr(exporting.KerasPredictor, "load", lambda *_: traced)
             return exporting.export_run(tiny_run(name), tmp_path_factory.mktemp(name))
 
     return export

@@ -11,9 +11,10 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel as SavedModelMes
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
 from absa_tf import export
+from absa_tf.inference.saved_model import SavedModel
 from absa_tf.serving import exporting, versions
 from absa_tf.serving.audit import unservable_parts
-from absa_tf.serving.saved_model import WARMUP_FILE, SavedModel
+from absa_tf.serving.warming import WARMUP_FILE
 
 RUNS = [
     "base-asc",
@@ -140,7 +141,7 @@ def test_the_audit_finds_what_tf_serving_lacks(tmp_path, compute, jit_compile, p
 def export_again(monkeypatch, exported, tiny_predictor, tiny_run):
     """The command, with the slow loading and saving already done."""
     version, predictor = exported("base-asc"), tiny_predictor("base-asc")
-    monkeypatch.setattr(exporting.Predictor, "load", lambda run, **options: predictor)
+    monkeypatch.setattr(exporting.KerasPredictor, "load", lambda *_: predictor)
     monkeypatch.setattr(exporting, "_write", lambda _, draft: shutil.copytree(version, draft))
     return lambda folder: export.main([str(tiny_run("base-asc")), "--to", str(folder)])
 

@@ -13,8 +13,8 @@ from absa_tf.inference.answers import encode_texts
 from absa_tf.inference.json_records import json_records
 from absa_tf.inference.listing import Listing
 from absa_tf.inference.padding import TOO_WIDE
+from absa_tf.inference.saved_model import SavedModel
 from absa_tf.serving import Client
-from absa_tf.serving.saved_model import SavedModel
 from tests import tiny
 
 TEXTS = [

@@ -7,9 +7,9 @@ import tensorflow as tf
 import absa_tf
 from absa_tf import training
 from absa_tf.data.words.terms import folded_words
+from absa_tf.inference.saved_model import SavedModel
 from absa_tf.scoring.metrics import score_sets
 from absa_tf.serving.exporting import export_run
-from absa_tf.serving.saved_model import SavedModel
 from absa_tf.tasks import TASKS, TargetRows, Task
 from absa_tf.tasks.passage import Mark
 from absa_tf.tasks.tagging import Tag, decode_tags, new_tagger, tagging_loss, tags_of

@@ -43,7 +43,9 @@ def test_a_student_learns_every_task_from_bare_texts(argv, tmp_path, monkeypatch
         raise Reached
 
     shutil.rmtree(tmp_path / "student")
-    monkeypatch.setattr(labelling, "Predictor", None)  # A second student asks the teacher nothing.
+    monkeypatch.setattr(
+        labelling, "KerasPredictor", None
+    )  # A second student asks the teacher nothing.
     monkeypatch.setattr(training, "train", train)
     with pytest.raises(Reached):
         distill.main(argv)

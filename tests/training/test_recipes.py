@@ -7,7 +7,6 @@ import pytest
 import regex
 import tensorflow as tf
 
-import absa_tf
 from absa_tf import InputError, training
 from absa_tf.config import load_config, override
 from absa_tf.data.corpora.corpus import load_examples
@@ -191,7 +190,7 @@ def test_a_student_keeps_only_the_lowest_layers(tiny_config, tiny_run, tmp_path)
     settings = {"data.init": str(tiny_run("encoder-bert")), "model.transformer.layers": 1}
     config = tiny_config("encoder-bert", settings | {"train.epochs": 1})
     training.train(config, tmp_path / "run")
-    assert len(absa_tf.load(tmp_path / "run").model.encoder.transformer.blocks) == 1
+    assert len(KerasPredictor.load(tmp_path / "run").model.encoder.transformer.blocks) == 1
     again = override(config, {"data.init": str(tmp_path / "run"), "model.transformer.layers": 2})
     with pytest.raises(InputError, match="has only 1 layers"):
         training.train(again, tmp_path / "deeper")

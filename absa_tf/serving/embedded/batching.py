@@ -31,14 +31,14 @@ class Batcher:
             raise Refusal(_STOPPING, StatusCode.UNAVAILABLE)
         parts = split(inputs)
         size = functools.reduce(Size.plus, (part.size for part in parts))
-        if size.bytes > MAX_REQUEST_BYTES:
+        if size.memory > MAX_REQUEST_BYTES:
             message = f"a request may hold {MAX_REQUEST_BYTES:,} bytes of text; send fewer rows"
             raise Refusal(message, StatusCode.RESOURCE_EXHAUSTED)
         lane = self._small if size.fits_one_call else self._large
         queued = [job.size for job in lane.jobs]
         if (
             size.rows + sum(one.rows or 1 for one in queued) > MAX_WAITING_ROWS
-            or size.bytes + sum(one.bytes for one in queued) > MAX_WAITING_BYTES
+            or size.memory + sum(one.memory for one in queued) > MAX_WAITING_BYTES
         ):
             raise Refusal("the queue is full; try again shortly", StatusCode.UNAVAILABLE)
         answer = asyncio.get_running_loop().create_future()

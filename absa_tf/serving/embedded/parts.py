@@ -18,10 +18,17 @@ class Size(NamedTuple):
     rows: int = 0
     bytes: int = 0
     longest: int = 0
+    topic_bytes: int = 0
+    """They take memory, but almost none of the model's time."""
 
     def plus(self, other: Self) -> "Size":
         longest = max(self.longest, other.longest)
-        return Size(self.rows + other.rows, self.bytes + other.bytes, longest)
+        topic_bytes = self.topic_bytes + other.topic_bytes
+        return Size(self.rows + other.rows, self.bytes + other.bytes, longest, topic_bytes)
+
+    @property
+    def memory(self) -> int:
+        return self.bytes + self.topic_bytes
 
     @property
     def fits_one_call(self) -> bool:
@@ -36,12 +43,14 @@ class Part(NamedTuple):
 
 def split(inputs: Arrays) -> list[Part]:
     """At least one part. A text is never cut, so a long one makes a part of its own."""
-    strings = [array for array in inputs.values() if array.dtype == object]
+    strings = [
+        array for name, array in inputs.items() if array.dtype == object and name != "topics"
+    ]
     repeats = _repeats(inputs)
     starts, sizes = [0], [Size()]
     for row, is_repeat in enumerate(repeats):
         length = sum(len(array[row]) for array in strings)
-        own = Size(1, length, length)
+        own = Size(1, length, length, len(inputs["topics"][row]) if "topics" in inputs else 0)
         stays = is_repeat and sizes[-1].rows < MAX_CALL_ROWS
         if row and not stays and not sizes[-1].plus(own).fits_one_call:
             starts.append(row)

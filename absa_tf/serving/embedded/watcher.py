@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from absa_tf.errors import InputError
+from absa_tf.inference.saved_model import SavedModel
 from absa_tf.serving.embedded.batching import Batcher
-from absa_tf.serving.saved_model import SavedModel
 from absa_tf.serving.versions import version_folders
+from absa_tf.serving.warming import load_warm
 
 logger = logging.getLogger(__name__)
 
@@ -74,7 +75,7 @@ class Watcher:
             if number in self.failures and self.failures[number].files == files:
                 continue
             try:
-                model = await asyncio.to_thread(SavedModel, folder)
+                model = await asyncio.to_thread(load_warm, folder)
             except Exception as error:
                 reason = str(error).strip().partition("\n")[0] or type(error).__name__
                 logger.warning("version %d does not load, so it is skipped: %s", number, reason)

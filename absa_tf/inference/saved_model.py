@@ -1,0 +1,89 @@
+"""A SavedModel in a session, as TF Serving runs it. It needs neither Keras nor the model's code."""
+
+import functools
+import importlib.util
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+from tensorflow.core.protobuf import config_pb2, saved_model_pb2
+from tensorflow.python.eager import context
+
+from absa_tf.encoders import LAYERS_FUNCTION
+from absa_tf.inference.answers import Arrays
+from absa_tf.runs.stored import GRAPH_FILE
+
+_INIT = "__saved_model_init_op"
+_TEXT_LIBRARIES = ("regex_split_ops", "wordpiece_tokenizer", "sentencepiece_tokenizer")
+
+
+class SavedModel:
+    """Unlike `tf.saved_model.load`, a session opens quickly and frees its memory when closed.
+
+    Args:
+        folder: It is read at once, and may then be removed.
+        run_layers: Takes the place of the transformer's layers, as an `Int8Encoder` does.
+    """
+
+    def __init__(self, folder: Path, run_layers: Callable | None = None) -> None:
+        _register_text_ops()
+        saved = saved_model_pb2.SavedModel.FromString((folder / GRAPH_FILE).read_bytes())
+        (meta,) = saved.meta_graphs
+        # Copies, because a part of a message keeps the whole graph's message alive.
+        self.signatures: dict[str, Any] = {
+            name: type(signature).FromString(signature.SerializeToString())
+            for name, signature in meta.signature_def.items()
+            if name != _INIT
+        }
+        self._calls: dict[str, Callable] = {}
+        # The program's own choice of threads and GPUs holds for the session too.
+        self._session = tf.compat.v1.Session(graph=tf.Graph(), config=context.context().config)
+        with self._session.graph.as_default():
+            if run_layers:
+                _replace_layers(meta.graph_def, run_layers)
+            tf.graph_util.import_graph_def(meta.graph_def, name="")
+        saver, fill_tables = meta.saver_def, meta.signature_def[_INIT].outputs[_INIT].name
+        weights = {saver.filename_tensor_name: str(folder / "variables" / "variables")}
+        self._session.run([saver.restore_op_name, fill_tables], weights)
+
+    def run(self, name: str, inputs: Arrays) -> Arrays:
+        feeds, fetches = self.signatures[name].inputs, self.signatures[name].outputs
+        if name not in self._calls:  # `session.run` would look up its tensors on every call.
+            options = config_pb2.CallableOptions(
+                feed=[feeds[key].name for key in sorted(feeds)],
+                fetch=[fetches[key].name for key in sorted(fetches)],
+            )
+            self._calls[name] = self._session._make_callable_from_options(options)
+        types = {key: tf.as_dtype(feeds[key].dtype).as_numpy_dtype for key in sorted(feeds)}
+        outputs = self._calls[name](*(np.asarray(inputs[key], types[key]) for key in types))
+        return dict(zip(sorted(fetches), outputs, strict=True))
+
+    def close(self) -> None:
+        self._calls = {}
+        self._session.close()
+
+
+def _replace_layers(graph: Any, run_layers: Callable) -> None:
+    """Make the body of the graph's `LAYERS_FUNCTION` one call to Python."""
+    inputs = [tf.zeros([0, 0]), tf.zeros([0], tf.int32)]
+    # Without state, so that the graph may run two batches at once.
+    call = tf.numpy_function(run_layers, inputs, tf.float32, stateful=False).op.node_def
+    for function in graph.library.function:
+        if LAYERS_FUNCTION in function.signature.name:
+            call.input[:] = [argument.name for argument in function.signature.input_arg[:2]]
+            del function.node_def[:], function.signature.control_output[:]
+            function.control_ret.clear()
+            function.node_def.append(call)
+            function.ret[function.signature.output_arg[0].name] = f"{call.name}:output:0"
+
+
+@functools.cache
+def _register_text_ops() -> None:
+    """Importing `tensorflow_text` would load all of its ops, and Keras."""
+    spec: Any = importlib.util.find_spec("tensorflow_text")
+    folder = Path(spec.origin).parent / "python" / "ops"
+    for name in _TEXT_LIBRARIES:
+        for library in folder.glob(f"_{name}.*"):
+            tf.load_library(str(library))
