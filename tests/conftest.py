@@ -39,8 +39,9 @@ def real_data():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    os.environ["ABSA_TF_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+def private_cache(made_once):
+    """The test processes share it, so that each run's SavedModel is made once."""
+    os.environ["ABSA_TF_CACHE"] = str(made_once("cache", Path.mkdir))
 
 
 @pytest.fixture(scope="session")

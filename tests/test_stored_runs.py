@@ -78,7 +78,7 @@ def test_the_current_format_has_fixtures():
 def test_a_stored_run_gives_its_stored_answers(path):
     run = path.with_name(path.name.split(".")[0])
     model = absa_tf.load(run)
-    assert run_config(run).model == model.model.settings
+    assert run_config(run).model == model.settings
     assert_same_answers(model, path)
 
 

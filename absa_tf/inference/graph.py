@@ -208,13 +208,13 @@ class InferenceGraph:
 
     def _analyze(self, text: tf.Tensor, question: Question, lists: TopicLists | None) -> TensorDict:
         is_refused = is_too_wide(text)
-        listings, status = self._filed(
-            *self._list(tf.where(is_refused, "", _usable(text, lists)), question), lists
-        )
+        listings, status = self._list(tf.where(is_refused, "", _usable(text, lists)), question)
+        listings, status = self._filed(listings, status, lists)
         return padded(listings) | {"status": tf.where(is_refused, TOO_WIDE, status)}
 
     def _records(self, text: tf.Tensor, question: Question, lists: TopicLists | None) -> TensorDict:
-        listings, status = self._filed(*self._list(_usable(text, lists), question), lists)
+        listings, status = self._list(_usable(text, lists), question)
+        listings, status = self._filed(listings, status, lists)
         return {"record": json_records(text, status, listings, self._model.labels)}
 
     def _filed(

@@ -22,7 +22,7 @@ from absa_tf.runs.run_folder import digest
 
 logger = logging.getLogger(__name__)
 _TEXTS_AT_ONCE = 500
-_FILE, _ANSWERS = "targets.npz", "answers"
+_FILE = "targets.npz"
 
 
 def label_texts(
@@ -45,15 +45,17 @@ def label_texts(
     identity = (digest(Path(teacher)), topics, bfloat16)
     rows = list(zip(texts, questions or [""] * len(texts), strict=True))
     logger.info("Asking the teacher about %s texts.", f"{len(texts):,}")
-    examples = []
-    for some in tqdm(_parts(rows), unit="part", leave=False, disable=None):
-        examples += cached(
+
+    def labelled(some: list[tuple[str, str]]) -> list[Example]:
+        return cached(
             "soft-targets",
             (*identity, some),
-            lambda folder, some=some: _ask(model(), some, encoded_topics(), folder / _FILE),
-            lambda folder, some=some: _examples(folder / _FILE, some, min_confidence),
+            lambda folder: _ask(model(), some, encoded_topics(), folder / _FILE),
+            lambda folder: _examples(folder / _FILE, some, min_confidence),
         )
-    return examples
+
+    parts = tqdm(_parts(rows), unit="part", leave=False, disable=None)
+    return [example for some in parts for example in labelled(some)]
 
 
 def as_example(answer: Record, min_confidence: float = 0) -> Example:
@@ -111,13 +113,13 @@ def _ask(model: KerasPredictor, rows: Sequence[tuple[str, str]], topics: bytes, 
     scores = {f"{name}/{key}": one[key] for name, one in soft.items() for key in one}
     known = ("aspects", "opinions")
     kept = [one and {key: one[key] for key in known if key in one} for one in answers]
-    np.savez(file, **scores, **{_ANSWERS: np.bytes_(json.dumps(kept))})
+    np.savez(file, **scores, answers=np.bytes_(json.dumps(kept)))
 
 
 def _examples(file: Path, rows: Sequence[tuple[str, str]], min_confidence: float) -> list[Example]:
     with np.load(file) as stored:
         arrays = dict(stored)
-    answers = json.loads(arrays.pop(_ANSWERS).item())
+    answers = json.loads(arrays.pop("answers").item())
     names = {key.partition("/")[0] for key in arrays}
 
     def soft(row: int, name: str) -> SoftTargets:

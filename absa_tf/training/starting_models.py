@@ -59,7 +59,9 @@ class StartingModels:
         """The run that `config` continues, if it answers with the same labels."""
         if not config.data.init:
             return None
-        parent = self._once(("parent", config.data.init), partial(KerasPredictor.load, config.data.init))
+        parent = self._once(
+            ("parent", config.data.init), partial(KerasPredictor.load, config.data.init)
+        )
         return parent if parent.labels == self._corpus.labels else None
 
     def document_model(self, config: Config) -> DocumentModelReader:

@@ -157,7 +157,7 @@ def test_one_long_text_pads_no_short_ones(model, client, monkeypatch):
 
 
 def test_the_client_reads_an_export_without_records(model, client, monkeypatch):
-    monkeypatch.setattr(Client, "_uses_records", False)
+    monkeypatch.setattr(Client, "abilities", client.abilities._replace(uses_records=False))
     texts = [*TEXTS, *MIXED_SIZES[300:700]]
     assert_same(as_dicts(client.predict(texts)), as_dicts(model.predict(texts)))
 
@@ -178,3 +178,15 @@ def test_a_request_that_is_answered_in_parts_is_padded_as_one(model, rest):
         {key: one[:1].tolist()[0] for key, one in outputs.items()}, default=bytes.decode
     )
     assert_same(first, json.loads(expected))
+
+
+def test_a_client_brings_its_own_topics(model, client, monkeypatch):
+    topics, texts = {"food": ["soup"], "staff": []}, TEXTS[:3] * 5
+    served = calls_of(SavedModel, "run", monkeypatch)
+    got = as_dicts(client.with_topics(topics).predict(texts, questions="Cons"))
+    assert_same(got, as_dicts(model.with_topics(topics).predict(texts, questions="Cons")))
+    assert any(one["topic"] for one in got[0]["opinions"])
+    assert [name for name, _ in served].count("records_with_topics") == 1
+    assert (
+        not client.has_topics and "topic" not in as_dicts(client.predict(texts))[0]["opinions"][0]
+    )

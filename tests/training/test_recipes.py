@@ -12,6 +12,7 @@ from absa_tf.config import load_config, override
 from absa_tf.data.corpora.corpus import load_examples
 from absa_tf.data.words.pattern import WORD
 from absa_tf.encoders.weights import weight_values
+from absa_tf.inference.keras_predictor import KerasPredictor
 from absa_tf.runs import run_folder
 from absa_tf.runs.prerequisites import warm_start
 from absa_tf.runs.saving import load_run
