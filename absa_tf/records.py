@@ -197,6 +197,9 @@ class Analyzer(Protocol):
     @property
     def embeds(self) -> bool: ...
 
+    @property
+    def topic_floor(self) -> float: ...
+
     def embed(self, phrases: Sequence[str]) -> Any: ...
 
     def predict(

@@ -36,17 +36,14 @@ def main(argv: Sequence[str] | None = None) -> None:
     from absa_tf import training
 
     recipe = RECIPES[args.name]
-    run = (
-        _from_history(args.name, recipe["continues"], args.runs) if "continues" in recipe else None
-    )
+    run = _from_history(args.name, recipe["continues"], args.runs)
     for number, stage in enumerate(recipe["stages"]):
         settings = RECIPES["settings"] | recipe["settings"] | stage["settings"]
-        config = load_config(recipe["preset"], settings | {"data.init": run and str(run)})
+        config = load_config(recipe["preset"], settings | {"data.init": str(run)})
         run = args.runs / f"{args.name}-{number + 1}"
         if not run.exists():
             training.train(config, run, corpus=_corpus(stage, seed=number))
-    if run and recipe["stages"]:
-        ship(run, run_folder.READY_MADE_FOLDER / args.name, recipe["shipped"])
+    ship(run, run_folder.READY_MADE_FOLDER / args.name, recipe["shipped"])
 
 
 def _from_history(name: str, commit: str, runs: Path) -> Path:

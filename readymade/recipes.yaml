@@ -1,5 +1,5 @@
 # Each model is a chain of stages, and each stage continues the adapter of the one before. The
-# first continues the model as it was at the commit `continues`, if there is one.
+# first continues the model as it was at the commit `continues`.
 # `train` and `dev` give the share of each source that is used, and `taught` the number of its
 # texts that the teacher gives soft targets for. `topics` is the share of rows that keep theirs.
 settings:
@@ -74,6 +74,27 @@ reviews-small:
         cebab: 0.03
       dev: {feedback: 1, mams: 0.3}
       settings: {train.encoder_learning_rate: 4.5e-4, train.learning_rate: 4.0e-4}
+    - train:
+        with-reasons: 1
+        hard-cases: 0.5
+        non-answers: 1.5
+        lists: 0.3
+        mams: 1
+        dmaste: 0.35
+        cebab: 0.03
+      topics: 0.5
+      taught:
+        electronics: 5000
+        home: 5000
+        fashion: 5000
+        opinosis: 4000
+        banking77: 8000
+        steam: 2000
+        without-reasons: 8000
+        lists: 4000
+        cebab: 9000
+      dev: {feedback: 1, mams: 0.3}
+      settings: {train.batch_size: 32, train.encoder_learning_rate: 9.0e-4, train.learning_rate: 7.0e-4}
   shipped: {}
 
 reviews-base:
@@ -101,5 +122,24 @@ reviews-base:
   shipped: {train.encoder_learning_rate: 2.0e-4}
 
 reviews-multilingual:
+  preset: encoder-multilingual
   continues: 293092f
-  stages: []
+  settings:
+    model.languages: []
+    model.transformer.rank: 40
+    model.transformer.frozen_layers: 4
+    train.batch_size: 24
+  stages:
+    - train:
+        other-languages: 2
+        with-reasons: 0.4
+        hard-cases: 0.5
+        non-answers: 1
+        lists: 0.5
+        mams: 0.3
+        dmaste: 0.1
+      topics: 0.3
+      taught: {cebab: 3000}
+      dev: {feedback: 0.5, other-languages: 1}
+      settings: {train.encoder_learning_rate: 9.0e-4}
+  shipped: {}

@@ -24,7 +24,7 @@ _IS_OTHER_LANGUAGE = {"english": False, "other-languages": True}
 _HARD_CASES = ("brands-and-thanks", "soft-requests", "quiet-*", "typed-*")
 """Written for the kinds of mistake that a model made on dev."""
 _LISTS = 4_000
-_MOST_WORDS = 90  # Short reviews hold more opinions for what they cost.
+_MOST_WORDS = 22  # Short texts give more varied examples for what the teacher costs.
 _UNLABELLED = {
     name: (f"documents/dmaste/{name}.txt.gz", None) for name in ("electronics", "fashion", "home")
 } | {

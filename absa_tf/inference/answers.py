@@ -105,6 +105,12 @@ class SignatureAnalyzer(abc.ABC):
     def has_topics(self) -> bool:
         return bool(self._topics) or self.abilities.has_topics
 
+    @property
+    def topic_floor(self) -> float:
+        """The cosine that a vector of `embed` needs to get a topic. A server is asked for it."""
+        outputs = self.run_signature("embed", {"text": encode_texts([""])})
+        return float(outputs["topic_floor"][0])
+
     def with_topics(self, topics: TopicSource) -> Self:
         """The same model with other topics: names, a dict of example phrases, or a YAML file."""
         checked = read_topics(topics)

@@ -111,7 +111,8 @@ class InferenceGraph:
         found = self._read(texts, flat.take(first, rows), flat.take(stop, rows), run)
         # This puts the rows back in order, and leaves zeros for the refused ones.
         vectors = tf.math.unsorted_segment_sum(found["vector"], found["row"], tf.size(text))
-        return {"vector": vectors, "status": status}
+        floor = tf.fill(tf.shape(text), self._model.settings.topic_floor)
+        return {"vector": vectors, "topic_floor": floor, "status": status}
 
     def _accept(self, text: tf.Tensor, question: Question) -> Texts:
         if question is None:

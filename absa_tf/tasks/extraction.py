@@ -16,6 +16,7 @@ from absa_tf.tasks.tagging import (
     decode_doubtful,
     decode_tags,
     new_tagger,
+    shares_piece,
     soft_tags,
     tagging_loss,
     tags_of,
@@ -47,9 +48,11 @@ class Extraction(Task):
 
     def decode(self, encoded: Encoded, found: SpansByKind) -> None:
         logits, count = self.model.tagger(encoded.words), encoded.features["word_count"]
-        spans = decode_tags(logits, count)
+        joined = shares_piece(encoded.features)
+        spans = decode_tags(logits, count, joined)
         if self.settings.weighs_doubtful_aspects:  # `Opinions` drops those that it has no use for.
-            spans = spans.join(decode_doubtful(logits, count, self.settings.pairs.min_aspect))
+            min_chance = self.settings.pairs.min_aspect
+            spans = spans.join(decode_doubtful(logits, count, min_chance, joined))
         found[ASPECT] = spans._asdict()
         if self.settings.opinions is True:
             found[ASPECT]["presence"] = 1 - spans.mean(tf.nn.softmax(logits))[:, OUTSIDE]

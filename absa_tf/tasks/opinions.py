@@ -19,6 +19,7 @@ from absa_tf.tasks.tagging import (
     decode_phrases,
     decode_tags,
     new_tagger,
+    shares_piece,
     soft_tags,
     tag_ids,
     tagging_loss,
@@ -179,7 +180,8 @@ class Opinions(Task):
         """The logits of each opinion with each aspect and with none, and the opinions."""
         model, words = self.model, encoded.words
         logits = model.opinion_tagger(words)
-        opinions = decode_phrases(logits, encoded.features["word_count"], self.settings.pairs)
+        count, joined = encoded.features["word_count"], shares_piece(encoded.features)
+        opinions = decode_phrases(logits, count, self.settings.pairs, joined)
         return model.opinion_head(words, Spans.of(found[ASPECT]), opinions), opinions
 
     def _is_kept(

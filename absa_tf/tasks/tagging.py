@@ -1,7 +1,7 @@
 """Spans as B/I/O tags, for the tasks that find them."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import keras
 import tensorflow as tf
@@ -10,10 +10,12 @@ from absa_tf.config.schema import PairConfig
 from absa_tf.encoders.words import built
 from absa_tf.records import SoftTargets
 from absa_tf.tasks.task import TensorDict, cross_entropy, one_hot
-from absa_tf.text import Spans, flat
+from absa_tf.text import Features, Spans, flat
 
 OUTSIDE, BEGIN, INSIDE = TAGS = range(3)
 _CERTAIN = [one_hot(tag, len(TAGS)) for tag in TAGS]
+Joined: TypeAlias = tf.Tensor | bool
+"""`(passages, words)`: the words that continue the span before them, whatever their tag."""
 
 
 class Tag(NamedTuple):
@@ -59,29 +61,41 @@ def tagging_loss(logits: tf.Tensor, tags: TensorDict) -> tf.Tensor:
     return tf.reduce_sum(cross_entropy(tags["chances"], logits) * tags["weight"])
 
 
-def decode_tags(logits: tf.Tensor, word_count: tf.Tensor) -> Spans:
+def shares_piece(features: Features) -> tf.Tensor:
+    """Whether each word starts inside the sub-word piece of the word before.
+
+    The characters of a Chinese word do. They get the same tag, which would start two spans.
+    """
+    return features["first_piece"] < tf.pad(features["stop_piece"][:, :-1], [[0, 0], [1, 0]])
+
+
+def decode_tags(logits: tf.Tensor, word_count: tf.Tensor, joined: Joined = False) -> Spans:
     """The spans that `(passages, words, tags)` logits describe; any logits give valid spans."""
     outside, begin, inside = tf.unstack(tf.cast(logits, tf.float32), len(TAGS), axis=-1)
     # Compare P(B) + P(I) with P(O): an argmax would miss a word that is split between B and I.
     is_span = tf.exp(begin - outside) + tf.exp(inside - outside) > 1.0
-    return _runs(is_span, inside >= begin, word_count)
+    return _runs(is_span, (inside >= begin) | joined, word_count)
 
 
-def decode_doubtful(logits: tf.Tensor, word_count: tf.Tensor, min_chance: float) -> Spans:
+def decode_doubtful(
+    logits: tf.Tensor, word_count: tf.Tensor, min_chance: float, joined: Joined = False
+) -> Spans:
     """The spans that `decode_tags` leaves out, but whose every word has `min_chance`."""
     outside, begin, inside = tf.unstack(tf.nn.softmax(logits), len(TAGS), axis=-1)
-    spans = _runs(1 - outside > min_chance, inside >= begin, word_count)
+    spans = _runs(1 - outside > min_chance, (inside >= begin) | joined, word_count)
     is_known = tf.reduce_any(spans.overlaps(decode_tags(logits, word_count)), 1)
     return spans.take(flat.where(~is_known))
 
 
-def decode_phrases(logits: tf.Tensor, word_count: tf.Tensor, options: PairConfig) -> Spans:
+def decode_phrases(
+    logits: tf.Tensor, word_count: tf.Tensor, options: PairConfig, joined: Joined = False
+) -> Spans:
     """For spans with vague ends: a phrase needs one sure word, and takes in doubtful neighbours.
 
     Deciding each word alone would break "the very best one" into "the" and "best one".
     """
     outside, begin, _ = tf.unstack(tf.nn.softmax(tf.cast(logits, tf.float32)), len(TAGS), axis=-1)
-    spans = _runs(1 - outside > options.min_word, begin < 0.5, word_count)
+    spans = _runs(1 - outside > options.min_word, (begin < 0.5) | joined, word_count)
     return spans.take(flat.where(_peaks(1 - outside, spans) > options.min_peak))
 
 

@@ -21,8 +21,10 @@ from absa_tf.text import Features, Spans
 TOPIC_VECTOR = "topic_vector"
 _HIDDEN_DIM = 64
 _LEARNED_FLOOR = 0.4  # Training pushes the right name's cosine above this, and the others' below.
+_SYNONYM_COSINE = 0.7
 _RIVALS = 2  # Easily confused topics drawn as wrong answers, for each topic in a batch.
 _PHRASE_SHARE = 0.2  # How often an example phrase stands in for a name, as users give examples too.
+_JOINED_SHARE = 0.15  # How often a name has two wordings, as in "delivery shipping speed".
 _ALONE_SHARE = 0.4  # The share of opinions with a reason that are also read without their passage.
 _EXTRA_WEIGHT = 0.5  # Of the losses on reasons and lone phrases, beside the main loss on topics.
 
@@ -93,7 +95,8 @@ class TopicLearning(Task):
             number = next((taken[one] for one in own if one in taken), len(names))
             if number == len(names):
                 phrase = generator.random() < _PHRASE_SHARE and pick(self._phrases[topic] or [""])
-                names.append(phrase or pick(own))
+                parts = [pick(own) for _ in range(1 + (generator.random() < _JOINED_SHARE))]
+                names.append(phrase or " ".join(dict.fromkeys(parts)))
             taken.update({one: number for one in own if one not in taken})
             return number
 
@@ -199,6 +202,10 @@ def _naming_loss(
     cosines = tf.matmul(vectors, names, transpose_b=True)
     logits = TOPIC_SHARPNESS * tf.pad(cosines, [[0, 0], [0, 1]], constant_values=_LEARNED_FLOOR)
     is_right = tf.one_hot(right_name, tf.shape(logits)[1])
+    # A batch mixes many lists of topics, so another name may mean the same as the right one.
+    likeness = tf.gather(tf.matmul(names, names, transpose_b=True), right_name)
+    is_synonym = tf.pad(likeness > _SYNONYM_COSINE, [[0, 0], [0, 1]]) & (is_right < 1)
+    logits = tf.where(is_synonym, -1e4, logits)
     right = -tf.reduce_sum(is_right * tf.nn.log_softmax(logits), 1)
     none_left = -tf.nn.log_softmax(logits - 1e4 * is_right)[:, -1]
     return tf.reduce_sum((right + 0.3 * none_left) * weight)

@@ -36,7 +36,7 @@ def file_by_term(counts, embed, topics=None, *, themes=True, topic_floor=None):
 @pytest.fixture(autouse=True)
 def model(monkeypatch, tmp_path):
     model = QuestionModel()
-    model.embeds, model.embed, model.loads = True, None, 0
+    model.embeds, model.embed, model.topic_floor, model.loads = True, None, 0.3, 0
 
     def load(run="", topics=None, **options):
         model.has_topics, model.loads = bool(topics), model.loads + 1

@@ -3,7 +3,13 @@ import pytest
 import tensorflow as tf
 
 from absa_tf.config.schema import PairConfig
-from absa_tf.tasks.tagging import decode_doubtful, decode_phrases, wholeness
+from absa_tf.tasks.tagging import (
+    decode_doubtful,
+    decode_phrases,
+    decode_tags,
+    shares_piece,
+    wholeness,
+)
 from absa_tf.text import Spans
 
 CHANCES = {
@@ -39,3 +45,9 @@ def test_a_middle_with_no_start_or_end_is_less_whole_than_a_phrase():
     ends = tf.math.log([[[0.9, 0.1], [0.1, 0.9], [0.9, 0.1], [0.9, 0.1]]])
     phrase, scrap = wholeness(spans, logits_of("BI.I"), ends).numpy()
     assert (phrase, scrap) == pytest.approx((0.9 * 0.9**0.5, 0.9 * 0.1), abs=1e-5)
+
+
+def test_characters_that_share_a_piece_stay_in_one_span():
+    pieces = {"first_piece": tf.constant([[1, 1, 2, 2]]), "stop_piece": tf.constant([[2, 2, 3, 3]])}
+    spans = decode_tags(logits_of("BBBB"), tf.constant([4]), shares_piece(pieces))
+    assert list(zip(spans.first.numpy(), spans.stop.numpy(), strict=True)) == [(0, 2), (2, 4)]

@@ -59,8 +59,7 @@ def choose_filer(
     if not (topics or finds_themes or keeps_topics):
         return None
     if model.embeds:
-        floor = getattr(model, "topic_floor", THEME_FLOOR)  # Not every analyzer states its own.
-        return Filer(model.embed, topics, finds_themes, keeps_topics, floor)
+        return Filer(model.embed, topics, finds_themes, keeps_topics, model.topic_floor)
     cause = "this model did not learn topics, as reviews-small did"
     if topics and not keeps_topics:
         raise InputError(f"{cause}, so it cannot file stored predictions; choose another --model")
