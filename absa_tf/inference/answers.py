@@ -119,7 +119,7 @@ class SignatureAnalyzer(abc.ABC):
         return other
 
     def topics_input(self, topics: Topics) -> bytes:
-        """One row of the signatures' input `topics`, as `topic_matching.py` describes it."""
+        """One row of the signatures' input `topics`, as `graph/topic_matching.py` describes it."""
         if not self.abilities.takes_topics:
             raise InputError(
                 "a BiLSTM model cannot match topics, nor can an earlier release's export; "

@@ -9,7 +9,7 @@ from absa_tf.data.topics import Topics
 from absa_tf.errors import InputError
 from absa_tf.inference.abilities import Abilities
 from absa_tf.inference.answers import Arrays, SignatureAnalyzer
-from absa_tf.inference.graph import InferenceGraph
+from absa_tf.inference.graph.signatures import InferenceGraph
 from absa_tf.models import AspectModel
 from absa_tf.native_logs import quiet_loggers
 from absa_tf.runs.saving import load_run

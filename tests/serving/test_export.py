@@ -100,8 +100,13 @@ def test_an_export_is_complete_and_fit_for_tf_serving(exported, tiny_predictor, 
     signatures = signatures_of(version)
     expected = {"serving_default", "classify_span", "explain", "labels"}
     expected |= {"analyze", "records"} if predictor.extracts else set()
+    with_topics = {
+        "name_vectors",
+        *(f"{one}_with_topics" for one in expected - {"labels", "explain"}),
+    }
     if predictor.reads_questions:
         expected |= {"languages", *(f"{one}_with_question" for one in expected - {"labels"})}
+    expected |= with_topics if predictor.model.settings.encoder == "transformer" else set()
     expected |= {"embed"} if predictor.embeds else set()
     assert set(signatures) == expected | {"identity"}
     assert unservable_parts(version) == set()

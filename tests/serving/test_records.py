@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from absa_tf import InputError
 from absa_tf.inference.answers import encode_texts
-from absa_tf.inference.json_records import json_records
-from absa_tf.inference.listing import Listing
+from absa_tf.inference.graph.json_records import json_records
+from absa_tf.inference.graph.listing import Listing
 from absa_tf.inference.padding import TOO_WIDE
 from absa_tf.inference.saved_model import SavedModel
 from absa_tf.serving import Client

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from absa_tf.inference.requests import Texts
+from absa_tf.inference.graph.requests import Texts
 from absa_tf.tasks.task import ASPECT, SpansByKind, TensorDict
 from absa_tf.text import Windows, Words, flat
 

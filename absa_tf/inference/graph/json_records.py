@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import tensorflow as tf
 
 from absa_tf.inference.answers import OK
-from absa_tf.inference.listing import Listing
+from absa_tf.inference.graph.listing import Listing
 from absa_tf.records import AspectPrediction, OpinionPrediction
 from absa_tf.tasks.opinions import OPINION
 from absa_tf.tasks.task import ASPECT, TensorDict
