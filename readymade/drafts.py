@@ -110,9 +110,12 @@ def _read_opinion(line: str, text: str, earlier: list[list], topics: dict[str, A
         raise ValueError(f"no `@topic {topic}` was given")
     spans = _occurrences(words, text)
     # Opinions are drafted in the order of the text, so repeated words mean the next occurrence.
-    used = {(one[0], one[1]) for one in earlier}
     position = earlier[-1][0] if earlier else 0
-    opinion = min(spans, key=lambda span: (span[0] < position, span in used, span[0]))
+
+    def is_used(span: Span) -> bool:
+        return any(span[0] < one[1] and one[0] < span[1] for one in earlier)
+
+    opinion = min(spans, key=lambda span: (span[0] < position, is_used(span), span[0]))
     aspect = _nearest(term, text, opinion) if term else (None, None)
     if term and earlier and (last := (earlier[-1][0], earlier[-1][1])) in spans:
         # The line may instead repeat the one before, for a second aspect of the same words.

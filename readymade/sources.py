@@ -3,6 +3,7 @@
 import functools
 import random
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,21 +43,33 @@ def source(name: str, part: str = "train") -> list[Example]:
     """
     if name in PUBLIC:
         return read_examples(data_files(name, part))
-    if name == "feedback" and part == "dev":
-        return [one for examples in feedback("dev").values() for one in examples]
-    if name == "lists":
-        return with_headings(composed_lists(_own_rows("english", part), _LISTS))
-    if name in ("cebab", "roast-phones"):
-        return public.cebab() if name == "cebab" else public.roast_phones()
-    if name in ("with-reasons", "without-reasons"):
-        wanted = name == "with-reasons"
-        return [one for one in source("english", part) if _has_reasons(one) == wanted]
-    if name == "non-answers":  # Most exports do not say what was asked.
-        return [replace(one, question="") for one in source("english", part) if is_non_answer(one)]
-    if name == "hard-cases":
-        files = [path for stem in _HARD_CASES for path in DATA.glob(f"written/{stem}.jsonl")]
-        return with_headings([one for path in sorted(files) for one in read_labels(path)])
-    return with_headings(_own_rows(name, part))
+    return _SOURCES[name](part)
+
+
+def _english(part: str, is_wanted: Callable[[Example], bool]) -> list[Example]:
+    return list(filter(is_wanted, source("english", part)))
+
+
+def _hard_cases() -> list[Example]:
+    files = [path for stem in _HARD_CASES for path in DATA.glob(f"written/{stem}.jsonl")]
+    return with_headings([one for path in sorted(files) for one in read_labels(path)])
+
+
+_SOURCES: dict[str, Callable[[str], list[Example]]] = {
+    "english": lambda part: with_headings(_own_rows("english", part)),
+    "other-languages": lambda part: with_headings(_own_rows("other-languages", part)),
+    "with-reasons": lambda part: _english(part, _has_reasons),
+    "without-reasons": lambda part: _english(part, lambda one: not _has_reasons(one)),
+    # Most exports do not say what was asked.
+    "non-answers": lambda part: [
+        replace(one, question="") for one in _english(part, is_non_answer)
+    ],
+    "hard-cases": lambda _: _hard_cases(),
+    "lists": lambda part: with_headings(composed_lists(_own_rows("english", part), _LISTS)),
+    "cebab": lambda _: public.cebab(),
+    "roast-phones": lambda _: public.roast_phones(),
+    "feedback": lambda _: [one for examples in feedback("dev").values() for one in examples],
+}
 
 
 def _has_reasons(example: Example) -> bool:

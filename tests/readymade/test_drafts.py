@@ -76,3 +76,12 @@ def test_an_interval_surrounds_its_figure():
     counts = [dict.fromkeys(names, (row % 2, 1, row % 2)) for row in range(400)]
     figure, low, high = summary(counts)["complaints found"]
     assert figure == 0.5 and 0.44 < low < 0.47 and 0.53 < high < 0.56
+
+
+def test_a_repeated_word_is_not_sought_inside_the_opinion_before(tmp_path):
+    (tmp_path / "draft.txt").write_text(
+        "> works great, great price\n+ works great|||\n+ great|price||"
+    )
+    add_draft(tmp_path / "draft.txt", tmp_path / "labels.jsonl")
+    (example,) = read_labels(tmp_path / "labels.jsonl")
+    assert [(one.start, one.end) for one in example.opinions] == [(0, 11), (13, 18)]
