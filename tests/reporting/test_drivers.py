@@ -57,6 +57,20 @@ def test_effects_are_found_apart_from_what_goes_with_them_and_from_verdicts(writ
     assert tables["priorities"].topic.tolist() == ["crashes", "price", "colour"]
 
 
+def test_reviews_without_a_rating_change_no_impact():
+    rated = made_up(400)
+    unrated = [record(["crashes"], rating=None) for _ in range(200)]
+    assert drivers(rated + unrated)["crashes"].impact == pytest.approx(
+        drivers(rated)["crashes"].impact
+    )
+
+
+def test_a_topic_is_not_blamed_for_the_rare_complaints_that_come_with_it():
+    records = [record([], rating=5), record(["colour"], rating=5)] * 50
+    records += [record(["colour", f"fault {number}"], rating=1) for number in range(30)]
+    assert drivers(records)["colour"].effect == pytest.approx(0, abs=1e-6)
+
+
 def test_intervals_cover_the_truth_though_some_ratings_are_noisier():
     found = [drivers(made_up(200, seed))["crashes"] for seed in range(100)]
     assert 89 <= sum(one.low < -2 < one.high for one in found) < 100

@@ -239,3 +239,10 @@ def test_python_makes_the_same_page_from_predictions_or_a_frame(tmp_path):
 def test_mistakes_are_named_and_write_nothing(make_report, capsys, record, options, cause):
     assert not make_report([{"text": "wine"} | record], *options, code=2).exists()
     assert cause in capsys.readouterr().err
+
+
+def test_markup_in_the_input_is_escaped_in_the_page(review, make_report):
+    markup = "<img src=x>"
+    records = [review("soup", "negative", markup, topic=markup, shop=markup)]
+    page = make_report(records, "--by", "shop", "--title", markup).read_text(encoding="utf-8")
+    assert "&lt;img src=x&gt;" in page and markup not in page

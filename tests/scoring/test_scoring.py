@@ -140,3 +140,18 @@ def test_the_bootstrap_tells_a_real_lead_from_none():
     )
     assert twin == {"difference": 0, "low": 0, "high": 0}
     assert 0.15 < careful["low"] < careful["difference"] == 0.25 < careful["high"] < 0.35
+
+
+def test_the_bootstraps_interval_is_the_binomials_at_95_percent():
+    fixed = example("food bad, wine good", food="negative")
+    examples = [fixed, example("The food was good.", food="positive")] * 200
+    rules = {"lazy": by_last_word, "careful": by_own_clause}
+    compared = scoring.compare({k: scoring.evaluate(RuleModel(rules[k]), examples) for k in rules})
+    lead, reach = compared["differences"]["careful"]["accuracy"], 1.96 * (0.25 / 400) ** 0.5
+    assert (lead["low"], lead["high"]) == pytest.approx((0.5 - reach, 0.5 + reach), abs=0.005)
+
+
+def test_the_calibration_error_weighs_each_bin_by_its_answers():
+    probabilities = np.array([[0.95, 0.05, 0]] * 9 + [[0.55, 0.45, 0]])
+    scores = scoring.score_polarity(LABELS, np.array([0] * 9 + [1]), probabilities)
+    assert scores["ece"] == pytest.approx(0.9 * 0.05 + 0.1 * 0.55)

@@ -78,3 +78,10 @@ def test_an_aspect_inside_another_teaches_its_polarity_and_no_tag():
     (passage,) = example_passages([Example("A red wine list", aspects)], LABELS, EXTRACTING)
     assert [mark[:3] for mark in passage.scored] == [(1, 4, 2), (2, 3, 0)]
     assert tag_ids(passage.aspects, 4) == [OUTSIDE, BEGIN, INSIDE, INSIDE]
+
+
+def test_an_aspect_where_passages_overlap_is_tagged_in_both_and_judged_in_one():
+    text = "very " * 60 + "soup" + " very" * 60
+    example = Example(text, (Aspect("soup", 300, 304, "positive"),))
+    passages = example_passages([example], LABELS, EXTRACTING)
+    assert [(len(one.aspects), len(one.scored)) for one in passages] == [(1, 1), (1, 0)]
