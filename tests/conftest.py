@@ -1,4 +1,5 @@
 import functools
+import gc
 import os
 from pathlib import Path
 
@@ -15,19 +16,52 @@ os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # The kernels that the comm
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
-SLOWEST_GROUPS = {"predictors", "test_manual", "test_workers", "test_replicas"}
+# Tracing makes millions of objects that live long, and the default would scan them again and again.
+gc.set_threshold(50_000, 20, 20)
+
+# Modules that share the traced graphs of the tiny models that find opinions.
+OPINION_MODULES = {"test_records", "test_beam", "test_questions_and_requests"}
+SLOWEST_FIRST = [
+    "aspect models",
+    "opinion models",
+    "test_learning",
+    "test_workers",
+    "test_stored_runs",
+    "test_opinions_and_topics",
+    "test_default_model",
+    "test_replicas",
+    "test_runs",
+    "test_outside_task",
+    "test_correcting",
+    "test_recipes",
+    "test_adapters",
+    "test_distill",
+    "test_tune_command",
+]
+
+
+def group_of(item):
+    """Tests of one group run in one process, and so trace each tiny predictor only once."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    if item.path.stem in OPINION_MODULES or parameters.get("name") == "survey":
+        return "opinion models"
+    return "aspect models" if "tiny_predictor" in item.fixturenames else item.path.stem
 
 
 @pytest.hookimpl(tryfirst=True)  # xdist reads the marks in this hook too.
 def pytest_collection_modifyitems(items):
-    """Trace each tiny predictor in one process only, and leave short work for the end."""
-
-    def group(item):
-        return "predictors" if "tiny_predictor" in item.fixturenames else item.path.stem
-
+    """Leave short work for the end, so that the processes finish together."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(group(item)))
-    items.sort(key=lambda item: group(item) not in SLOWEST_GROUPS)
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    ranks = {group: rank for rank, group in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: ranks.get(group_of(item), len(ranks)))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def earlier_objects_frozen():
+    """The server and the search collect garbage often; spare them the other modules' graphs."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -38,21 +72,27 @@ def real_data():
     return Path(os.environ["ABSA_TF_DATA"]).resolve()
 
 
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """A folder that is the same in every test process."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "shared"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(made_once):
-    """The test processes share it, so that each run's SavedModel is made once."""
-    os.environ["ABSA_TF_CACHE"] = str(made_once("cache", Path.mkdir))
+def shared_cache(shared):
+    """Not the user's own cache. What one test process has traced, the others can load."""
+    os.environ["ABSA_TF_CACHE"] = str(shared / "cache")
 
 
 @pytest.fixture(scope="session")
-def made_once(tmp_path_factory):
+def made_once(shared):
     """`made_once(name, write)` is a folder that `write` filled, the same in every test process.
 
     A run names its encoder and its data, so processes that share runs must share those too.
     """
-    base = tmp_path_factory.getbasetemp()
-    shared = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "shared"
-    shared.mkdir(exist_ok=True)
 
     def folder(name, write):
         with FileLock(shared / f"{name}.lock"):

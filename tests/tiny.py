@@ -7,13 +7,14 @@ import random
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 from pathlib import Path
 
 import numpy as np
 
 import absa_tf
 from absa_tf.records import Aspect, Example
+from readymade.labels import labelled
 
 SMALL = {
     "model.bilstm": {"units": 8, "embedding_dim": 12, "position_dim": 4},
@@ -31,7 +32,7 @@ SMALL = {
 }
 _LEARNS_TO_TAG = {"train.epochs": 5, "model.transformer.train_embeddings": True}
 _LEARNS_TO_LINK = {"model.head": "attention", "train.augment": 0, "train.epochs": 14}
-_READS_SURVEYS = dict.fromkeys(["model.questions", "model.requests", "model.informal"], True)
+_READS_SURVEYS = {"model.questions": "auto", "model.requests": "auto", "model.informal": True}
 _READS_SURVEYS |= {"model.languages": ["en"], "train.epochs": 8}
 MODELS = {
     "teacher": ("teacher", {}),
@@ -111,8 +112,23 @@ def survey_corpus(corpus):
         for term in ("pizza", "soup", "waiter", "service")
         for question, polarity in QUESTIONS.items()
     ]
+    lists = _listed_answers()
     train, dev = ([*map(marked, part)] for part in (corpus.train, corpus.dev))
-    return replace(corpus, train=train + answers * 6, dev=dev + answers)
+    return replace(corpus, train=train + answers * 6 + lists, dev=dev + answers + lists[::9])
+
+
+def _listed_answers():
+    """Two bare items under each question, and a request and praise for the first of two items."""
+    rows = []
+    for first, second in permutations(["pizza", "soup", "waiter", "service", "staff", "room"], 2):
+        one, other = [0, len(first)], [len(first) + 2, len(first) + 2 + len(second)]
+        for question, side in QUESTIONS.items():
+            pairs = [[*span, *span, side, None] for span in (one, other)]
+            rows.append(labelled(f"{first}, {second}", pairs, question))
+        end = 5 + len(first)
+        rows.append(labelled(f"more {first} and {second}", [[0, 4, 5, end, "request", None]]))
+        rows.append(labelled(f"good {first} and {second}", [[0, 4, 5, end, "positive", None]]))
+    return rows
 
 
 def write_data(folder):

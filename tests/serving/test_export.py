@@ -79,17 +79,18 @@ def test_the_c_api_gives_the_predictors_scores(c_program, exported, tiny_predict
         np.testing.assert_allclose(np.array(line.split(), float), scores, rtol=0, atol=1e-4)
 
 
-def test_the_c_api_writes_records(c_program, exported, tiny_predictor):
+@pytest.mark.parametrize("name", ["survey"])
+def test_the_c_api_writes_records(c_program, exported, tiny_predictor, name):
     libraries = Path(tensorflow_text.__file__).parent.glob("python/ops/_*.so")
-    signature = signatures_of(exported("survey"))["records_with_question"]
-    script = [*(("library", str(path)) for path in libraries), ("load", str(exported("survey")))]
+    signature = signatures_of(exported(name))["records_with_question"]
+    script = [*(("library", str(path)) for path in libraries), ("load", str(exported(name)))]
     rows = {"text": ["The soup", 'Too much money 🙂 "'], "question": ["What was bad?", ""]}
     script += [("feed", info.name, *rows[one]) for one, info in signature.inputs.items()]
     script.append(("fetch", signature.outputs["record"].name))
     lines = "".join("\t".join(fields) + "\n" for fields in script)
     result = subprocess.run([c_program], input=lines, capture_output=True, encoding="utf-8")
     got = [json.loads(record) for record in result.stdout.strip().split("\t")]
-    expected = tiny_predictor("survey").predict(rows["text"], questions=rows["question"])
+    expected = tiny_predictor(name).predict(rows["text"], questions=rows["question"])
     leaves = tf.nest.flatten([one.to_dict() for one in expected])
     assert tf.nest.flatten(got) == pytest.approx(leaves, abs=1e-4)
 

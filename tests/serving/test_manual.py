@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import json
 import os
 import re
 import runpy
@@ -9,6 +10,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import openpyxl
@@ -16,33 +18,46 @@ import pytest
 import yaml
 
 from absa_tf.__main__ import main
-from absa_tf.runs.run_folder import READY_MADE
-from absa_tf.serving.exporting import export_run
+from absa_tf.runs.run_folder import READY_MADE, check_run
+from absa_tf.serving import exporting
 from tests import tiny
 
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md"] + [
     f"docs/{name}.md"
-    for name in ("data", "training", "predicting", "reports", "serving", "tuning", "python")
+    for name in (
+        "tutorial",
+        "data",
+        "training",
+        "predicting",
+        "reports",
+        "serving",
+        "tuning",
+        "python",
+    )
 ]
 # These hold the terminal or need other machines; their parts have tests of their own.
 NOT_RUN = re.compile(r"absa-tf serve |make |tuning/|kubectl |.*docker |export MODEL|.*pytest ")
 BLOCK = re.compile(r"```(sh|bash|python)\n(.*?)```", re.DOTALL)
+OUTPUT_FLAGS = ("--out", "--to", "--predictions", "--tables", "--save-topics", ">")
 XML = """<sentences><sentence id="1"><text>Great pizza.</text><aspectTerms>
 <aspectTerm term="pizza" polarity="positive" from="6" to="11"/></aspectTerms></sentence></sentences>
 """
 
 
 @pytest.fixture(scope="module")
-def server(serving, tiny_run, tmp_path_factory):
-    version = export_run(tiny_run("encoder-bert"), tmp_path_factory.mktemp("demo"))
-    with serving(version.parent) as bound:
+def server(serving, exported):
+    with serving(exported("encoder-bert").parent) as bound:
         yield bound
 
 
 @pytest.fixture
-def checkout(tiny_run, tiny_encoder, tmp_path, monkeypatch):
+def checkout(tiny_run, exported, tmp_path, monkeypatch):
     """The working directory, with every file that an example names."""
+    version = exported("encoder-bert")  # test_export.py checks exporting, which is slow.
+    monkeypatch.setattr(
+        exporting, "export_run", lambda _, to, **__: shutil.copytree(version, to / "1")
+    )
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("no_proxy", "localhost")
@@ -63,10 +78,13 @@ def checkout(tiny_run, tiny_encoder, tmp_path, monkeypatch):
         with Path(f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows(rows)
     Path("reviews.csv.gz").write_bytes(gzip.compress(Path("reviews.csv").read_bytes()))
-    workbook = openpyxl.Workbook()
-    for row in rows:
-        workbook.active.append(row)
-    workbook.save("reviews.xlsx")
+    for name, months in (("reviews", (2, 5)), ("summer", (8,))):
+        workbook = openpyxl.Workbook()
+        workbook.active.append(["review", "stars", "date", "product", "shop"])
+        for at, row in enumerate(tiny.opinion_rows()[:120]):
+            date = f"2024-0{months[at % len(months)]}-{1 + at % 28:02}"
+            workbook.active.append([row["text"], 1 + at % 5, date, "lunch", "north"])
+        workbook.save(f"{name}.xlsx")
     Path("reviews.txt").write_text("\n".join(row["text"] for row in tiny.sample_rows()))
     Path("survey.csv").write_text("id,Q3\n1,The soup was bad\n2,More pizza for the money\n")
     Path("topics.yaml").write_text("food: [cold soup]\nstaff: []\n")
@@ -85,6 +103,19 @@ def shrunk(words, encoder):
         f"{key}={yaml.safe_dump(value, default_flow_style=True)}" for key, value in settings.items()
     ]
     return [*words, *(["--trials", "1"] if words[0] == "tune" else []), "--set", *pairs]
+
+
+def check_outputs(words):
+    """Each file or folder that a command names as an output is there, and has answers in it."""
+    for path in (Path(name) for flag, name in pairwise(words) if flag in OUTPUT_FLAGS):
+        if path.parts[0] == "runs":
+            check_run(path, "teacher" if "pretrain" in words else "aspects")
+        elif path.suffix == ".jsonl":
+            records = list(map(json.loads, path.read_bytes().splitlines()))
+            assert not any(one["error"] for one in records), path
+            assert any(one["aspects"] for one in records), path
+        else:
+            assert any(path.iterdir()) if path.is_dir() else path.stat().st_size, path
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
@@ -118,4 +149,5 @@ def test_the_examples_of(page, checkout, server, tiny_encoder, tiny_run):
                 assert main(shrunk(words[1:], tiny_encoder("bert"))) == 0, line
             else:
                 subprocess.run(["bash", "-o", "pipefail", "-c", line], check=True)
+            check_outputs(words)
     assert ran

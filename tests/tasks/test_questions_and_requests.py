@@ -1,55 +1,30 @@
-"""One tiny model whose answers depend on the question, and a student of its soft targets."""
+"""The tiny model whose answers depend on the question, and its soft targets."""
 
-import itertools
 import shutil
 
 import pytest
 
 import absa_tf
-from absa_tf import training
-from absa_tf.data.corpora.corpus import Corpus
 from absa_tf.training.labelling import label_texts
-from readymade.labels import labelled
-
-LABELS = ["negative", "positive"]
-TERMS = ["pizza", "soup", "waiter", "service", "staff", "room"]
-SIDES = {"What was good?": "positive", "What was bad?": "negative"}
-SETTINGS = {"model.questions": "auto", "model.requests": "auto", "model.informal": True}
-SETTINGS |= {"model.languages": "en", "train.epochs": 10, "train.patience": 10}
+from tests.tiny import QUESTIONS
 
 
-def examples():
-    rows = []
-    for first, second in itertools.permutations(TERMS, 2):
-        one, other = [0, len(first)], [len(first) + 2, len(first) + 2 + len(second)]
-        for question, side in SIDES.items():
-            pairs = [[*span, *span, side, None] for span in (one, other)]
-            rows.append(labelled(f"{first}, {second}", pairs, question))
-        end = 5 + len(first)
-        rows.append(labelled(f"more {first} and {second}", [[0, 4, 5, end, "request", None]]))
-        rows.append(labelled(f"good {first} and {second}", [[0, 4, 5, end, "positive", None]]))
-    return rows
+@pytest.fixture
+def run(tiny_run):
+    return tiny_run("survey")
 
 
-@pytest.fixture(scope="module")
-def run(tiny_config, tmp_path_factory):
-    folder, rows = tmp_path_factory.mktemp("asked") / "run", examples()
-    corpus = Corpus(rows * 2, rows[::5], [], LABELS)
-    training.train(tiny_config("opinions", SETTINGS), folder, corpus=corpus)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def model(run):
-    return absa_tf.load(run)
+@pytest.fixture
+def model(tiny_predictor):
+    return tiny_predictor("survey")
 
 
 def test_the_question_decides_the_side_of_a_bare_item(model):
-    texts, sides = ["soup, room"] * 2, [[side] * 2 for side in SIDES.values()]
-    found = model.predict(texts, questions=list(SIDES))
+    texts, sides = ["soup, room"] * 2, [[side] * 2 for side in QUESTIONS.values()]
+    found = model.predict(texts, questions=list(QUESTIONS))
     assert [[one.polarity for one in answer.opinions] for answer in found] == sides
     assert [(one.text, one.start) for one in found[0].opinions] == [("soup", 0), ("room", 6)]
-    given = model.predict(texts, [["soup", "room"]] * 2, questions=list(SIDES), opinions=False)
+    given = model.predict(texts, [["soup", "room"]] * 2, questions=list(QUESTIONS), opinions=False)
     assert [[one.polarity for one in answer.aspects] for answer in given] == sides
 
 
@@ -70,7 +45,7 @@ def test_a_text_in_another_language_gets_no_findings(model):
 
 def test_unusable_questions_are_refused(model, tiny_run):
     with pytest.raises(absa_tf.InputError, match="one for each of the 1 texts"):
-        model.predict(["soup"], questions=list(SIDES))
+        model.predict(["soup"], questions=list(QUESTIONS))
     with pytest.raises(absa_tf.InputError, match="at most 500 characters"):
         model.predict(["soup"], questions="why " * 200)
     with pytest.raises(absa_tf.InputError, match="did not learn to read questions"):

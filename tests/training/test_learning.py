@@ -29,13 +29,20 @@ CONTRASTS = [
 ]
 
 
-# The commonest label has 45%.
-FLOORS = {"base-asc": 0.9, "iacapsnet": 0.75, "atn-ag": 0.9, "atn-af": 0.9, "encoder-bert": 0.62}
+# A tiny model, its changed settings and its floor on the sample, whose commonest label has 45%.
+CASES = {
+    "base-asc": ("base-asc", {}, 0.9),
+    "iacapsnet": ("iacapsnet", {}, 0.75),
+    "atn-ag": ("atn-ag", {}, 0.9),
+    "atn-af": ("atn-af", {}, 0.9),
+    "encoder": ("encoder-bert", {}, 0.62),
+    "encoder-capsules": ("encoder-bert", {"model.head": "capsules", "train.epochs": 8}, 0.56),
+}
 
 
-@pytest.mark.parametrize("name", FLOORS)
+@pytest.mark.parametrize(("name", "changes", "floor"), CASES.values(), ids=CASES)
 def test_opposite_aspects_get_opposite_answers_and_the_sample_is_learned(
-    tiny_config, tmp_path, name
+    tiny_config, tmp_path, name, changes, floor
 ):
     sample = load_examples(DataConfig())
     asked, taught = CONTRASTS[::7], [one for at, one in enumerate(CONTRASTS) if at % 7]
@@ -43,7 +50,7 @@ def test_opposite_aspects_get_opposite_answers_and_the_sample_is_learned(
     settings |= {"model.dropout": 0.1, "model.bilstm.dropout": 0.1, "train.augment": 0}
     # With no pretrained weights, 900 sentences are too few to generalize from: score the fit.
     corpus = replace(sample, train=sample.train + 3 * taught, dev=sample.train[::4], test=asked)
-    metrics = training.train(tiny_config(name, settings), tmp_path / "run", corpus=corpus)
+    metrics = training.train(tiny_config(name, settings | changes), tmp_path / "run", corpus=corpus)
 
     assert metrics["test"]["accuracy"] > 0.9  # A model that ignores the aspect gets half.
-    assert metrics["dev"]["accuracy"] > FLOORS[name]
+    assert metrics["dev"]["accuracy"] > floor
