@@ -2,6 +2,7 @@ import functools
 import gc
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
@@ -9,6 +10,8 @@ from hypothesis import settings
 
 from absa_tf.config import load_config, override
 from absa_tf.data.corpora.corpus import load_examples
+from absa_tf.inference.cached_model import CachedModel
+from absa_tf.runs.run_folder import files_digest
 from tests import tiny
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -20,7 +23,13 @@ settings.load_profile("quick")
 gc.set_threshold(50_000, 20, 20)
 
 # Modules that share the traced graphs of the tiny models that find opinions.
-OPINION_MODULES = {"test_records", "test_beam", "test_questions_and_requests"}
+OPINION_MODULES = {
+    "test_records",
+    "test_beam",
+    "test_questions_and_requests",
+    "test_correcting",
+    "test_topics_input",
+}
 SLOWEST_FIRST = [
     "aspect models",
     "opinion models",
@@ -32,7 +41,6 @@ SLOWEST_FIRST = [
     "test_replicas",
     "test_runs",
     "test_outside_task",
-    "test_correcting",
     "test_recipes",
     "test_adapters",
     "test_distill",
@@ -150,8 +158,37 @@ def tiny_run(tiny_config, made_once):
 
 
 @pytest.fixture(scope="session")
-def tiny_predictor(tiny_run):
-    """`tiny_predictor(name)` is that run's Keras model behind the signatures, loaded once."""
+def keras_predictor():
+    """`keras_predictor(run)` is one Keras model for all copies of a run, and so is traced once."""
     from absa_tf.inference.keras_predictor import KerasPredictor
 
-    return functools.cache(lambda name: KerasPredictor.load(tiny_run(name)))
+    loaded = {}
+
+    def load(run):
+        if (digest := files_digest(run)) not in loaded:
+            loaded[digest] = KerasPredictor.load(run)
+        return loaded[digest]
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def tiny_predictor(tiny_run, keras_predictor):
+    """`tiny_predictor(name)` is that run's Keras model behind the signatures."""
+    return lambda name: keras_predictor(tiny_run(name))
+
+
+@pytest.fixture
+def without_saved_models(keras_predictor, monkeypatch):
+    """`absa_tf.load` answers from the Keras model, for tests that are about something else.
+
+    A run's SavedModel needs every signature traced, and such a test calls only one or two.
+    """
+    plain = CachedModel._open
+
+    def open_unsaved(model):
+        if model._precision != "float32":
+            return plain(model)
+        return SimpleNamespace(run=keras_predictor(model._source).run_signature)
+
+    monkeypatch.setattr(CachedModel, "_open", open_unsaved)

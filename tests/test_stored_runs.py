@@ -75,8 +75,10 @@ def test_the_current_format_has_fixtures():
 
 
 @pytest.mark.parametrize("path", ANSWERS, ids=lambda path: f"{path.parent.name}/{path.name}")
-def test_a_stored_run_gives_its_stored_answers(path):
+def test_a_stored_run_gives_its_stored_answers(path, request):
     run = path.with_name(path.name.split(".")[0])
+    if run.name not in ("base-asc", "continued"):  # test_export.py saves every other architecture.
+        request.getfixturevalue("without_saved_models")
     model = absa_tf.load(run)
     assert run_config(run).model == model.settings
     assert_same_answers(model, path)
@@ -88,6 +90,7 @@ def test_a_stored_topics_file_files_opinions_as_it_did():
     assert_same_answers(model, FIRST / "analysis/topics.json")
 
 
+@pytest.mark.usefixtures("without_saved_models")
 def test_a_stored_adapter_alone_gives_its_runs_answers(tmp_path, monkeypatch):
     monkeypatch.chdir(FIRST / "analysis")  # The run names its encoder by a relative path.
     run = shutil.copytree(FIRST / "low-rank", tmp_path / "run")
@@ -129,6 +132,7 @@ def test_a_stored_export_gives_its_runs_answers():
 
 
 @pytest.mark.parametrize("name", ["bilstm", "encoder"])
+@pytest.mark.usefixtures("without_saved_models")
 def test_an_unfinished_training_resumes(name, unfinished, capsys):
     assert train.main([f"--config={name}.yaml", f"--out={name}-run"]) == 0
     assert "Resuming after epoch 1." in capsys.readouterr().err
@@ -146,6 +150,7 @@ def test_work_begun_with_a_former_preset_keeps_its_recipe(preset, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")
+@pytest.mark.usefixtures("without_saved_models")
 def test_an_unfinished_search_resumes(unfinished, capsys):
     def scores(path):
         rows = csv.DictReader(Path(path).read_text(encoding="utf-8-sig").splitlines())

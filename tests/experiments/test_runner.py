@@ -18,6 +18,8 @@ from experiments.results import Results
 from experiments.runner import Runner
 from tests import tiny
 
+pytestmark = pytest.mark.usefixtures("without_saved_models")
+
 
 def write_config(configs, name, **settings):
     group, _, entry = name.partition("/")

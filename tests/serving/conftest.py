@@ -13,10 +13,12 @@ import pytest
 import tensorflow as tf
 
 from absa_tf.inference.saved_model import SavedModel
+from absa_tf.serving import warming
 from absa_tf.serving.embedded import watcher
 from absa_tf.serving.embedded.server import running
 from absa_tf.serving.engines import Deployment
 from absa_tf.serving.exporting import identity_signature
+from tests.serving.sessions import keeping_sessions, open_export
 
 
 def write_mock(folder, labels):
@@ -88,6 +90,7 @@ def serving():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(watcher, "POLL_SECONDS", 0.05)
+        patch.setattr(warming, "SavedModel", open_export)
         yield serve
     loop.call_soon_threadsafe(loop.stop)
 
@@ -149,7 +152,7 @@ def exported(tiny_run, tiny_predictor, tmp_path_factory):
     @functools.cache
     def export(name):
         traced = tiny_predictor(name)  # Loading another would trace every signature again.
-        with pytest.MonkeyPatch.context() as patch:
+        with pytest.MonkeyPatch.context() as patch, keeping_sessions():
             patch.setattr(exporting.KerasPredictor, "load", lambda *_: traced)
             return exporting.export_run(tiny_run(name), tmp_path_factory.mktemp(name))
 

@@ -22,6 +22,8 @@ from absa_tf.runs.run_folder import READY_MADE, check_run
 from absa_tf.serving import exporting
 from tests import tiny
 
+pytestmark = pytest.mark.usefixtures("without_saved_models")
+
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md"] + [
     f"docs/{name}.md"

@@ -13,6 +13,7 @@ from absa_tf.reporting.drawing.terminal import describe
 from absa_tf.serving import Client
 from tests import awkward, tiny
 from tests.serving.conftest import http, serving  # noqa: F401
+from tests.serving.sessions import keeping_sessions
 
 TOPICS = "food, staff, price"
 MIXED = "The pizza was great but the waiter was very slow."
@@ -22,17 +23,6 @@ UNNAMED = "The soup was good. Too much money."
 @pytest.fixture(scope="module")
 def model(tiny_run):
     return absa_tf.load(tiny_run("opinions"), topics=TOPICS)
-
-
-@pytest.fixture
-def loaded_once(model, monkeypatch):
-    """Commands that ask for the same run and topics get the model that is already traced."""
-
-    def load(run, *, topics, bfloat16=False, int8=False):
-        assert sorted(topics) == sorted(model.topics)
-        return model
-
-    monkeypatch.setattr(type(model), "load", load)
 
 
 def said(prediction):
@@ -133,7 +123,6 @@ def test_the_terminal_shows_opinions_under_their_aspects(model):
 
 
 @pytest.mark.parametrize("extension", ["jsonl", "csv", "xlsx", "parquet"])
-@pytest.mark.usefixtures("loaded_once")
 def test_every_output_format_holds_them_and_trains_again(tiny_run, tmp_path, extension):
     file, out = tmp_path / "in.csv", tmp_path / f"out.{extension}"
     file.write_text(f"text,opinions\n{UNNAMED},mine\n")
@@ -152,7 +141,6 @@ def test_every_output_format_holds_them_and_trains_again(tiny_run, tmp_path, ext
         ]
 
 
-@pytest.mark.usefixtures("loaded_once")
 def test_evaluate_scores_what_the_file_marks(tiny_run, tmp_path, capsys):
     rows = [row for row in tiny.opinion_rows() if "money" in row["text"]]
     assert rows[0]["aspect"]
@@ -164,10 +152,12 @@ def test_evaluate_scores_what_the_file_marks(tiny_run, tmp_path, capsys):
     assert metrics["implicit_triplet"]["f1"] == metrics["topics"]["accuracy"] == 1
 
 
-@pytest.mark.usefixtures("loaded_once")
 def test_an_export_serves_them_over_grpc_and_rest(model, tiny_run, tmp_path, serving, http):  # noqa: F811
     folder = tmp_path / "demo"
-    assert export.main([str(tiny_run("opinions")), "--to", str(folder), "--topics", TOPICS]) == 0
+    with keeping_sessions():
+        assert (
+            export.main([str(tiny_run("opinions")), "--to", str(folder), "--topics", TOPICS]) == 0
+        )
     with serving(folder) as bound, Client(bound.address(bound.port), "demo") as client:
         texts = [MIXED, "", UNNAMED]
         assert list(map(said, client.predict(texts))) == list(map(said, model.predict(texts)))

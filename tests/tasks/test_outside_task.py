@@ -7,12 +7,12 @@ import tensorflow as tf
 import absa_tf
 from absa_tf import training
 from absa_tf.data.words.terms import folded_words
-from absa_tf.inference.saved_model import SavedModel
 from absa_tf.scoring.metrics import score_sets
 from absa_tf.serving.exporting import export_run
 from absa_tf.tasks import TASKS, TargetRows, Task
 from absa_tf.tasks.passage import Mark
 from absa_tf.tasks.tagging import Tag, decode_tags, new_tagger, tagging_loss, tags_of
+from tests.serving.sessions import keeping_sessions, open_export
 
 
 def articles(text):
@@ -62,7 +62,8 @@ def test_it_is_trained_scored_and_exported(tiny_config, tmp_path, monkeypatch):
         {"text": "The", "start": 0, "end": 3, "opens": 1},
         {"text": "the", "start": 22, "end": 25, "opens": 0},
     ]
-    served = SavedModel(export_run(tmp_path / "run", tmp_path / "model"))
+    with keeping_sessions():
+        served = open_export(export_run(tmp_path / "run", tmp_path / "model"))
     outputs = served.run("analyze", {"text": np.array([text.encode(), b""], object)})
     assert outputs["article_start"].tolist() == [[0, 22], [-1, -1]]
 

@@ -67,6 +67,7 @@ def test_another_encoder_than_the_pinned_one_is_refused(shipped):
         absa_tf.load()
 
 
+@pytest.mark.usefixtures("without_saved_models")
 def test_a_folder_of_the_same_name_wins(shipped, tiny_run, tmp_path):
     shutil.copytree(tiny_run("base-asc"), tmp_path / "reviews-small")
     assert not absa_tf.load("reviews-small").extracts

@@ -18,6 +18,8 @@ from absa_tf.training.inputs import TrainingInputs
 from absa_tf.training.rehearsal import rehearsal
 from absa_tf.tuning.space import load_space
 
+pytestmark = pytest.mark.usefixtures("without_saved_models")
+
 ROWS = [
     f"The {noun} is {word}.,{noun},{polarity}"
     for noun in ("screen", "food", "room", "price", "service")

@@ -10,6 +10,8 @@ from absa_tf.data.corpora.leaks import unseen_texts
 from absa_tf.training import labelling
 from tests import tiny
 
+pytestmark = pytest.mark.usefixtures("without_saved_models")
+
 TEXTS = list(dict.fromkeys(row["text"] for row in tiny.opinion_rows()))
 
 

@@ -18,6 +18,8 @@ from absa_tf.training import loop
 from absa_tf.training.starting_models import StartingModels
 from tests import tiny
 
+pytestmark = pytest.mark.usefixtures("without_saved_models")
+
 
 def metrics_of(run):
     return json.loads((run / "metrics.json").read_bytes())

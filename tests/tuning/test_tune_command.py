@@ -10,7 +10,10 @@ from absa_tf.data.files import read_json
 from absa_tf.runs import run_folder
 from tests import tiny
 
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner"),
+    pytest.mark.usefixtures("without_saved_models"),
+]
 
 
 @pytest.fixture
