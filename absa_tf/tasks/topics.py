@@ -21,7 +21,6 @@ from absa_tf.text import Features, Spans
 TOPIC_VECTOR = "topic_vector"
 _HIDDEN_DIM = 64
 _LEARNED_FLOOR = 0.4  # Training pushes the right name's cosine above this, and the others' below.
-_SYNONYM_COSINE = 0.7
 _RIVALS = 2  # Easily confused topics drawn as wrong answers, for each topic in a batch.
 _PHRASE_SHARE = 0.2  # How often an example phrase stands in for a name, as users give examples too.
 _JOINED_SHARE = 0.15  # How often a name has two wordings, as in "delivery shipping speed".
@@ -202,10 +201,6 @@ def _naming_loss(
     cosines = tf.matmul(vectors, names, transpose_b=True)
     logits = TOPIC_SHARPNESS * tf.pad(cosines, [[0, 0], [0, 1]], constant_values=_LEARNED_FLOOR)
     is_right = tf.one_hot(right_name, tf.shape(logits)[1])
-    # A batch mixes many lists of topics, so another name may mean the same as the right one.
-    likeness = tf.gather(tf.matmul(names, names, transpose_b=True), right_name)
-    is_synonym = tf.pad(likeness > _SYNONYM_COSINE, [[0, 0], [0, 1]]) & (is_right < 1)
-    logits = tf.where(is_synonym, -1e4, logits)
     right = -tf.reduce_sum(is_right * tf.nn.log_softmax(logits), 1)
     none_left = -tf.nn.log_softmax(logits - 1e4 * is_right)[:, -1]
     return tf.reduce_sum((right + 0.3 * none_left) * weight)
