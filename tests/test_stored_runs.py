@@ -80,7 +80,7 @@ def test_a_stored_run_gives_its_stored_answers(path, request):
     if run.name not in ("base-asc", "continued"):  # test_export.py saves every other architecture.
         request.getfixturevalue("without_saved_models")
     model = absa_tf.load(run)
-    assert run_config(run).model == model.settings
+    assert run_config(run).model == model.tasks[0].settings
     assert_same_answers(model, path)
 
 

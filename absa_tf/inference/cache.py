@@ -30,17 +30,19 @@ def cached(
 
     The folder is named by `key` and by the code that makes it, so a stale one is never found.
     """
-    name = hashlib.sha256(repr((key, _CODE)).encode(errors="replace")).hexdigest()
-    folder = cache_folder() / kind / name[:32]
+    name = hashlib.sha256(repr((key, CODE_STAMP)).encode(errors="replace")).hexdigest()
+    folder = cache_folder().absolute() / kind / name[:32]
     if os.access(folder, os.R_OK):
         with contextlib.suppress(OSError):  # A cache may be read-only.
             os.utime(folder)
         try:
             return read(folder)
+        except (ImportError, MemoryError):
+            raise
         except Exception:  # Each damaged file fails in its own reader's way.
             logger.warning("The cached copy %s is damaged, so it is made again.", folder)
             shutil.rmtree(folder, ignore_errors=True)
-    if _code_stamp() != _CODE:  # Upgraded while running: the result may mix the two versions.
+    if _code_stamp() != CODE_STAMP:  # Upgraded while running: the result may mix the two versions.
         return uncached(write, read)
     try:
         with staged(folder, private=True) as draft:
@@ -79,4 +81,4 @@ def _code_stamp() -> str:
     return " ".join([source_digest(), *map(metadata.version, ("tensorflow-text", "keras"))])
 
 
-_CODE = _code_stamp()
+CODE_STAMP = _code_stamp()

@@ -1,5 +1,6 @@
 """A run's SavedModel in the cache: made at its first use, and sent to other processes by pickle."""
 
+import functools
 import gzip
 import logging
 import threading
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 from absa_tf.data.files import writing
 from absa_tf.errors import InputError
-from absa_tf.inference.cache import cached, uncached
+from absa_tf.inference.cache import CODE_STAMP, cached, uncached
 from absa_tf.inference.int8 import Int8Encoder
 from absa_tf.runs import run_folder
 from absa_tf.runtime import check_keras_backend, check_not_forked, import_tensorflow
@@ -25,7 +26,7 @@ Source: TypeAlias = Path | dict[str, bytes]
 
 _INT8_FILE = "encoder.tflite.gz"  # gzip adds the checksum that LiteRT's format lacks.
 _lock = threading.RLock()
-_last_unpickled: dict[tuple, "CachedModel"] = {}
+_last_sent: dict[tuple, "CachedModel"] = {}
 
 
 class CachedModel:
@@ -88,22 +89,27 @@ class CachedModel:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A ready-made model goes by name, and any other as files: a worker may not see the run."""
-        source: Source | str = self._source
-        if isinstance(source, Path):
-            is_ready_made = source.parent == run_folder.READY_MADE_FOLDER
-            source = source.name if is_ready_made else self._files()
-        return _unpickled, (source, self._digest, self._precision)
+        run, precision = self._source, self._precision
+        if isinstance(run, Path) and run.parent == run_folder.READY_MADE_FOLDER:
+            return _ready_made, (run.name, precision)
+        if isinstance(run, dict):
+            return _sent, (run, self._digest, precision)
+        if not self._folder.exists():  # It has left the cache, so it is made again.
+            self._open()
+        paths = [path for path in self._folder.rglob("*") if path.is_file()]
+        files = {str(path.relative_to(self._folder)): path.read_bytes() for path in paths}
+        # The receiver's code may differ, and must not take these files for its own work.
+        return _sent, (files, f"{self._digest} {CODE_STAMP}", precision)
 
-    def _files(self) -> dict[str, bytes]:
-        if not (files := [path for path in self._folder.rglob("*") if path.is_file()]):
-            raise InputError(f"{self._folder} has left the cache; load the model again to send it")
-        return {str(path.relative_to(self._folder)): path.read_bytes() for path in files}
+
+@functools.lru_cache(1)
+def _ready_made(name: str, precision: Precision) -> CachedModel:
+    return CachedModel.of(run_folder.READY_MADE_FOLDER / name, precision)
 
 
-def _unpickled(source: Source | str, *key: Any) -> CachedModel:
+def _sent(files: dict[str, bytes], digest: str, precision: Precision) -> CachedModel:
     """A pool sends the model with every task, so a worker keeps the last one open."""
-    source = run_folder.READY_MADE_FOLDER / source if isinstance(source, str) else source
-    model = _last_unpickled.get(key) or CachedModel(source, *key)
-    _last_unpickled.clear()
-    _last_unpickled[key] = model
+    model = _last_sent.get((digest, precision)) or CachedModel(files, digest, precision)
+    _last_sent.clear()
+    _last_sent[digest, precision] = model
     return model

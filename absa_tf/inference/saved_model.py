@@ -68,9 +68,12 @@ class SavedModel:
 def _replace_layers(graph: Any, run_layers: Callable) -> None:
     """Make the body of the graph's `LAYERS_FUNCTION` one call to Python."""
     inputs = [tf.zeros([0, 0]), tf.zeros([0], tf.int32)]
-    # Without state, so that the graph may run two batches at once.
+    # Without state, so that the graph may run several batches at once.
     call = tf.numpy_function(run_layers, inputs, tf.float32, stateful=False).op.node_def
     for function in graph.library.function:
+        for node in function.node_def:
+            if "While" in node.op:  # An int8 batch keeps only about six cores busy.
+                node.attr["parallel_iterations"].i = 8
         if LAYERS_FUNCTION in function.signature.name:
             call.input[:] = [argument.name for argument in function.signature.input_arg[:2]]
             del function.node_def[:], function.signature.control_output[:]

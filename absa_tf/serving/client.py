@@ -1,5 +1,6 @@
 """The Predictor's `predict`, over gRPC."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -73,6 +74,7 @@ class Client(SignatureAnalyzer):
         self._spec: dict[str, Any] = {"name": name, "version_label": label}
         self._spec["version"] = None if version is None else {"value": version}
         self._known: _Description | None = None
+        self._last_encoded: tuple[tuple[str, ...], bytes | None] = (), None
 
     def __enter__(self) -> Self:
         return self
@@ -102,7 +104,7 @@ class Client(SignatureAnalyzer):
         options |= {"questions": questions, "check_language": check_language}
         before = self._known or self._describe()
         try:
-            answers = super().predict(texts, aspects, **options)
+            answers = SignatureAnalyzer.predict(self._matching(before), texts, aspects, **options)
             # A new export can take the number of one that was removed.
             if (known := self._known or before).identity and known.identity != self._identity():
                 self._describe()
@@ -114,11 +116,25 @@ class Client(SignatureAnalyzer):
             if is_lasting or self._describe() == before:
                 raise
         # A version with other labels or abilities took over, so what we knew no longer fits.
-        return super().predict(texts, aspects, **options)
+        current = self._matching(self._known or before)
+        return SignatureAnalyzer.predict(current, texts, aspects, **options)
+
+    def _matching(self, known: _Description) -> Self:
+        """This client, or a copy whose topics' vectors are those of the version `known`."""
+        if not self._topics:
+            return self
+        identity, encoded = self._last_encoded
+        if identity != known.identity:
+            encoded = self.topics_input(self._topics)
+            self._last_encoded = known.identity, encoded
+        other = copy.copy(self)  # Another thread may meet another version meanwhile.
+        other._encoded_topics = encoded
+        return other
 
     def with_topics(self, topics: TopicSource) -> Self:
         """A client with these topics in place of the export's. The two share one connection."""
-        other = super().with_topics(topics)
+        known, other = self._known or self._describe(), super().with_topics(topics)
+        other._last_encoded = known.identity, other._encoded_topics
         rows = _TOPIC_BYTES_PER_CALL // len(other._encoded_topics or b"-")
         other.rows_per_call = max(min(rows, Client.rows_per_call), 1)
         return other
@@ -151,8 +167,6 @@ class Client(SignatureAnalyzer):
         )
         version = metadata.model_spec.version.value
         self._known = description = _Description(abilities, version, identity)
-        if self._topics:  # Another version has other vectors for the same names.
-            self._encoded_topics = self.topics_input(self._topics)
         return description
 
     def _identity(self) -> tuple[str, ...]:

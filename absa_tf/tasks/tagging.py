@@ -105,6 +105,7 @@ def wholeness(spans: Spans, logits: tf.Tensor, end_logits: tf.Tensor | None) -> 
     A scrap such as "can" is tagged as the middle of a phrase that has neither.
     """
     outside, begin, _ = tf.unstack(tf.nn.softmax(logits), len(TAGS), axis=-1)
+    # A model that did not learn where phrases end is judged by their starts alone.
     end = begin if end_logits is None else tf.nn.softmax(end_logits)[..., 1]
     length = tf.cast(spans.stop - spans.first, tf.float32)[:, None]
     ends = tf.minimum(spans.mean(tf.stack([begin, end], -1)) * length, 1)

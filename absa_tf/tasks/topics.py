@@ -129,7 +129,7 @@ class TopicLearning(Task):
         return options.topic_weight * loss
 
     def decode(self, encoded: Encoded, found: SpansByKind) -> None:
-        """`TopicVectors` does this."""
+        """This task only learns. `TopicVectors` gives the answers."""
 
 
 class TopicVectors(Task):

@@ -8,7 +8,7 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa_tf import InputError
+from absa_tf import InputError, predict
 from absa_tf.inference.answers import encode_texts
 from absa_tf.inference.graph.json_records import json_records
 from absa_tf.inference.graph.listing import Listing
@@ -190,3 +190,23 @@ def test_a_client_brings_its_own_topics(model, client, monkeypatch):
     assert (
         not client.has_topics and "topic" not in as_dicts(client.predict(texts))[0]["opinions"][0]
     )
+
+
+def test_a_clients_topics_are_encoded_again_for_another_version(client, monkeypatch):
+    asking = client.with_topics(["food", "staff"])
+    served = calls_of(SavedModel, "run", monkeypatch)
+    asking.predict(TEXTS[:1])
+    monkeypatch.setattr(Client, "_identity", lambda _: ("another export",))
+    asking.predict(TEXTS[:1])
+    asking.predict(TEXTS[:1])
+    names = [name for name, _ in served if name.startswith(("records", "name_vectors"))]
+    assert names == [*["records_with_topics"] * 2, "name_vectors", *["records_with_topics"] * 2]
+
+
+def test_predict_sends_its_topics_to_a_server(bound, capsys):
+    server = ["--server", bound.address(bound.port), "--name", "demo"]
+    assert predict.main([*server, "--text", TEXTS[0], "--topics", "food, staff"]) == 0
+    assert {one["topic"] for one in json.loads(capsys.readouterr().out)["opinions"]} & {
+        "food",
+        "staff",
+    }

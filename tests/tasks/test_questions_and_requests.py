@@ -1,6 +1,5 @@
 """The tiny model whose answers depend on the question, and its soft targets."""
 
-import shutil
 
 import pytest
 
@@ -69,6 +68,5 @@ def test_soft_targets_are_chances_on_the_teachers_words_and_the_cache_holds_no_t
     for scores, aspect in zip(taught.soft["polarity"].scores, answer.aspects, strict=True):
         assert scores == pytest.approx(list(aspect.scores.values()), abs=1e-5)
     assert [0, 6, 0, 6] in taught.soft["pairs"].spans.tolist()
-    shutil.rmtree(tmp_path / "graphs", ignore_errors=True)  # Graphs hold the vocabulary.
     kept = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert kept and b"waiter" not in kept

@@ -83,7 +83,7 @@ def test_a_refit_learns_dev_for_the_chosen_epochs_and_resumes(
     part, whole = len(corpus.train), len(corpus.train + corpus.dev)
     assert seen == [part] * len(plain["history"]) + [whole] * (plain["best_epoch"] + 1)
     assert metrics["refitted"] and metrics["dev"] == plain["dev"]
-    assert float(model.model.temperature) == pytest.approx(metrics["temperature"])
+    assert float(load_run(out)[0].temperature) == pytest.approx(metrics["temperature"])
     assert metrics["test"] == evaluate(model, corpus.dev).metrics != plain["dev"]
     assert set(load_run(out)[1].vocabulary.words) > set(
         load_run(tiny_run("base-asc"))[1].vocabulary.words

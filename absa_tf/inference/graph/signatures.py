@@ -14,7 +14,7 @@ from absa_tf.inference.graph.json_records import json_records
 from absa_tf.inference.graph.listing import Listing, padded
 from absa_tf.inference.graph.reader import Listings, Question, Reader
 from absa_tf.inference.graph.requests import is_too_wide
-from absa_tf.inference.graph.topic_matching import TopicLists, with_topics
+from absa_tf.inference.graph.topic_matching import TopicLists, file_columns
 from absa_tf.inference.padding import TOO_WIDE
 from absa_tf.models import AspectModel
 from absa_tf.tasks.task import ASPECT, SpansByKind, TensorDict
@@ -34,7 +34,7 @@ class InferenceGraph:
             self.signatures["languages"] = _signature(self._list_languages, text=tf.string)
         self._add("serving_default", self._classify_term, text=tf.string, aspect=tf.string)
         self._add("classify_span", self._classify_span, **span)
-        self._add("explain", self._reader.explain, has_topics=False, **span)
+        self._add("explain", self._reader.explain, files_spans=False, **span)
         if settings.extract:
             self._add("analyze", self._analyze, text=tf.string)
             self._add("records", self._records, text=tf.string)
@@ -46,21 +46,21 @@ class InferenceGraph:
         """The outputs of `analyze`, and each task's soft targets. It is not exported."""
 
     def _add(
-        self, name: str, method: Callable[..., TensorDict], has_topics: bool = True, **dtypes: Any
+        self, name: str, method: Callable[..., TensorDict], files_spans: bool = True, **dtypes: Any
     ) -> None:
         """Signatures have no optional inputs, so `name` gets a twin for each that it can take."""
         question = {"question": tf.string} if self._model.settings.questions is True else {}
 
         def answer(topics: tf.Tensor | None = None, **inputs: tf.Tensor) -> TensorDict:
             inputs.setdefault("question", tf.zeros_like(inputs["text"]) if question else None)
-            if has_topics:
+            if files_spans:
                 inputs["lists"] = self._topic_lists(topics, inputs["text"])
             return method(**inputs)
 
         self.signatures[name] = _signature(answer, **dtypes)
         if question:
             self.signatures[name + WITH_QUESTION] = _signature(answer, **dtypes, **question)
-        if has_topics and self._takes_topics:
+        if files_spans and self._takes_topics:
             twin = _signature(answer, **dtypes, **question, topics=tf.string)
             self.signatures[name + WITH_TOPICS] = twin
 
@@ -85,7 +85,7 @@ class InferenceGraph:
 
     def _filed_rows(self, columns: TensorDict, lists: TopicLists | None) -> TensorDict:
         row, floor = tf.range(tf.size(columns["status"])), self._model.settings.topic_floor
-        columns = with_topics(columns, row, lists, floor, confidence=False)
+        columns = file_columns(columns, row, lists, floor, confidence=False)
         return columns | ({"status": lists.checked(columns["status"])} if lists else {})
 
     def _analyze(self, text: tf.Tensor, question: Question, lists: TopicLists | None) -> TensorDict:
@@ -107,7 +107,7 @@ class InferenceGraph:
         floor = self._model.settings.topic_floor
         filed = {
             kind: Listing(
-                with_topics(one, flat.row_ids(splits), lists, floor, kind != ASPECT), splits
+                file_columns(one, flat.row_ids(splits), lists, floor, kind != ASPECT), splits
             )
             for kind, (one, splits) in listings.items()
         }

@@ -1,7 +1,7 @@
 """Filing spans under the topics that a request brings, inside the graph.
 
 Each row of the input `topics` has a line for each topic: its name, a tab, and its vector as
-little-endian float32 in URL-safe base64. One row may also stand for the whole batch.
+little-endian float32 in URL-safe base64. In process, one row stands for the whole batch.
 """
 
 import math
@@ -37,6 +37,7 @@ class TopicLists(NamedTuple):
         padding = "=" * (-4 * dim % 3)
         is_faulty = ~tf.strings.regex_full_match(lines.text, rf"{_NAME}[\w-]+{re.escape(padding)}")
         is_faulty |= tf.not_equal(tf.strings.length(encoded), 4 * math.ceil(4 * dim / 3))
+        # Count each list's lines. A faulty line counts as too many by itself.
         costs = tf.where(is_faulty, MAX_TOPICS + 1, 1)
         is_valid = tf.math.unsorted_segment_sum(costs, lines.row, tf.size(lists)) <= MAX_TOPICS
         is_valid &= tf.equal(tf.strings.unicode_transcode(lists, "UTF-8", "UTF-8"), lists)
@@ -71,7 +72,7 @@ class TopicLists(NamedTuple):
         return flat.take(names, tf.argmax(chances, 1)), tf.reduce_max(chances, 1)
 
 
-def with_topics(
+def file_columns(
     columns: TensorDict, row: tf.Tensor, lists: TopicLists | None, floor: float, confidence: bool
 ) -> TensorDict:
     """`columns` with their topic vectors replaced by topics or, if there are no lists, dropped."""
