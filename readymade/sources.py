@@ -55,23 +55,6 @@ def _hard_cases() -> list[Example]:
     return with_headings([one for path in sorted(files) for one in read_labels(path)])
 
 
-_SOURCES: dict[str, Callable[[str], list[Example]]] = {
-    "english": lambda part: with_headings(_own_rows("english", part)),
-    "other-languages": lambda part: with_headings(_own_rows("other-languages", part)),
-    "with-reasons": lambda part: _english(part, _has_reasons),
-    "without-reasons": lambda part: _english(part, lambda one: not _has_reasons(one)),
-    # Most exports do not say what was asked.
-    "non-answers": lambda part: [
-        replace(one, question="") for one in _english(part, is_non_answer)
-    ],
-    "hard-cases": lambda _: _hard_cases(),
-    "lists": lambda part: with_headings(composed_lists(_own_rows("english", part), _LISTS)),
-    "cebab": lambda _: public.cebab(),
-    "roast-phones": lambda _: public.roast_phones(),
-    "feedback": lambda _: [one for examples in feedback("dev").values() for one in examples],
-}
-
-
 def _has_reasons(example: Example) -> bool:
     """These rows follow the whole guide, and are the longer and messier ones."""
     is_labelled = bool(example.opinions or example.question)
@@ -89,6 +72,23 @@ def _own_rows(name: str, part: str) -> list[Example]:
     ]
     kept = set(unseen_texts((one.text for one in examples), _held_out()))
     return [one for one in examples if one.text in kept]
+
+
+_SOURCES: dict[str, Callable[[str], list[Example]]] = {
+    "english": lambda part: with_headings(_own_rows("english", part)),
+    "other-languages": lambda part: with_headings(_own_rows("other-languages", part)),
+    "with-reasons": lambda part: _english(part, _has_reasons),
+    "without-reasons": lambda part: _english(part, lambda one: not _has_reasons(one)),
+    # Most exports do not say what was asked.
+    "non-answers": lambda part: [
+        replace(one, question="") for one in _english(part, is_non_answer)
+    ],
+    "hard-cases": lambda _: _hard_cases(),
+    "lists": lambda part: with_headings(composed_lists(_own_rows("english", part), _LISTS)),
+    "cebab": lambda _: public.cebab(),
+    "roast-phones": lambda _: public.roast_phones(),
+    "feedback": lambda _: [one for examples in feedback("dev").values() for one in examples],
+}
 
 
 def unseen(name: str | Path) -> list[Example]:
