@@ -24,7 +24,6 @@ def test_help_and_argument_errors_need_no_tensorflow(tmp_path):
 import sys
 from absa_tf.__main__ import main
 
-pytestmark = pytest.mark.usefixtures("without_saved_models")
 for name in {list(COMMANDS)}:
     try:
         main([name, "--help"])

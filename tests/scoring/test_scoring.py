@@ -15,7 +15,7 @@ class RuleModel:
     """Finds "food" and "wine", and judges by `rule(text, start)`."""
 
     labels, extracts, tasks = LABELS, True, [object.__new__(Polarity), object.__new__(Extraction)]
-    reads_questions = False
+    reads_questions, topics = False, ()
 
     def __init__(self, rule):
         self.rule = rule
