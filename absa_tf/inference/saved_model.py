@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import weakref
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,8 @@ class SavedModel:
             if name != _INIT
         }
         self._calls: dict[str, Callable] = {}
+        # A callable that outlives TensorFlow's modules prints an error as Python exits.
+        weakref.finalize(self, self._calls.clear)
         # The program's own choice of threads and GPUs holds for the session too.
         self._session = tf.compat.v1.Session(graph=tf.Graph(), config=context.context().config)
         with self._session.graph.as_default():
@@ -61,7 +64,7 @@ class SavedModel:
         return dict(zip(sorted(fetches), outputs, strict=True))
 
     def close(self) -> None:
-        self._calls = {}
+        self._calls.clear()
         self._session.close()
 
 

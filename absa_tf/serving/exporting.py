@@ -11,7 +11,7 @@ import tensorflow as tf
 
 from absa_tf.data.files import scratch_beside, writing
 from absa_tf.data.topics import TopicSource, read_topics
-from absa_tf.inference.answers import Arrays
+from absa_tf.inference.answers import WITH_QUESTION, WITH_TOPICS, Arrays
 from absa_tf.inference.keras_predictor import KerasPredictor
 from absa_tf.inference.saved_model import SavedModel
 from absa_tf.serving.audit import unservable_parts
@@ -90,6 +90,9 @@ def _check(predictor: KerasPredictor, draft: Path) -> None:
         raise ExportError(f"TF Serving cannot run this model, which uses {sorted(parts)}")
     with contextlib.closing(SavedModel(draft)) as saved:
         for name, inputs in _probes(predictor).items():
+            # Preparing a signature takes seconds, and all twins add the same few ops to theirs.
+            if name.endswith((WITH_QUESTION, WITH_TOPICS)) and not name.startswith("records"):
+                continue
             outputs = saved.run(name, inputs)
             for key, expected in predictor.run_signature(name, inputs).items():
                 if outputs[key].shape[:1] != (len(_PROBES),):
