@@ -11,13 +11,18 @@ data:
   common_words: 50000
   teacher: null
   init: null
+  warm_start: false
 model:
   encoder: transformer
   head: attention
   extract: true
   opinions: true
   topics: true
-  topic_floor: 0.1
+  requests: true
+  questions: true
+  informal: true
+  languages: []
+  topic_floor: 0.32
   extra_tasks: []
   split_sentences: true
   dropout: 0.1
@@ -35,12 +40,18 @@ model:
     dropout: 0.0
     train_embeddings: false
     rank: 40
+    layers: 0
     frozen_layers: 4
   pairs:
     dim: 128
     between: true
     boundary: true
-    min_link: 0.3
+    min_link: 0.0
+    min_extra_link: 0.7
+    min_peak: 0.4
+    min_word: 0.3
+    min_score: 0.12
+    min_aspect: 0.1
   capsules:
     routing: em
     iterations: 2
@@ -69,6 +80,7 @@ train:
   batch_size: 12
   optimizer: adam
   learning_rate: 0.0005
+  routing_rate_factor: 1.0
   encoder_learning_rate: 0.0003
   layer_decay: 1.0
   schedule: linear
@@ -76,10 +88,17 @@ train:
   clip_norm: 1.0
   l2: 0.0
   ema: 0.0
+  warm_share: 0.0
+  class_balance: 0.0
+  even_batches: false
   tag_weight: 3.0
-  topic_weight: 2.0
+  topic_weight: 1.0
   augment: 0.0
+  contrast: 1.0
+  negate: 0.0
+  noise: 0.0
   rehearse: 300
   refit: false
+  refit_epochs: 0
   precision: float32
   track_test: false
