@@ -95,7 +95,7 @@ reviews-small:
         cebab: 9000
       dev: {feedback: 1, mams: 0.3}
       settings: {train.batch_size: 32, train.encoder_learning_rate: 9.0e-4, train.learning_rate: 7.0e-4}
-  shipped: {}
+  shipped: {model.pairs.min_score: 0.09}
 
 reviews-base:
   preset: encoder-base

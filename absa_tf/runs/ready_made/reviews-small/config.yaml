@@ -48,11 +48,11 @@ model:
     between: true
     boundary: true
     min_link: 0.0
-    min_score: 0.12
-    min_aspect: 0.1
     min_extra_link: 0.7
     min_peak: 0.4
     min_word: 0.3
+    min_score: 0.09
+    min_aspect: 0.1
   capsules:
     routing: em
     iterations: 2
