@@ -1,6 +1,5 @@
 """The tiny model whose answers depend on the question, and its soft targets."""
 
-
 import pytest
 
 import absa_tf
