@@ -90,12 +90,12 @@ class Normalization(keras.layers.Layer):
 class Block(keras.layers.Layer):
     def __init__(self, sizes: Sizes, dropout: float) -> None:
         super().__init__(dtype="float32")
-        self.dim, inner = sizes["hidden_dim"], sizes["intermediate_dim"]
-        self.query_key_value = Affine(self.dim, 3 * self.dim)
-        self.attention_output = Affine(self.dim, self.dim)
+        dim, inner = sizes["hidden_dim"], sizes["intermediate_dim"]
+        self.query_key_value = Affine(dim, 3 * dim)
+        self.attention_output = Affine(dim, dim)
         self.attention_norm = Normalization(sizes)
-        self.expand = Affine(self.dim, inner)
-        self.contract = Affine(inner, self.dim)
+        self.expand = Affine(dim, inner)
+        self.contract = Affine(inner, dim)
         self.output_norm = Normalization(sizes)
         self.dropout = keras.layers.Dropout(dropout, dtype="float32")
         self.built = True

@@ -8,23 +8,23 @@ import numpy as np
 
 from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction
 
-Row: TypeAlias = dict[str, Any]
+OutputRow: TypeAlias = dict[str, Any]
 Finding = TypeVar("Finding", AspectPrediction, OpinionPrediction)
 
 
-def output_rows(outputs: dict[str, np.ndarray]) -> Iterator[Row]:
+def output_rows(outputs: dict[str, np.ndarray]) -> Iterator[OutputRow]:
     columns = [array.tolist() if array.ndim == 1 else array for array in outputs.values()]
     return (dict(zip(outputs, values, strict=True)) for values in zip(*columns, strict=True))
 
 
-def given_aspect(text: str, row: Row, labels: Sequence[str]) -> AspectPrediction:
+def given_aspect(text: str, row: OutputRow, labels: Sequence[str]) -> AspectPrediction:
     start, end = row["start"], row["end"]
     return AspectPrediction(
         text[start:end], start, end, **_judgement(row, labels), presence=row.get("presence")
     )
 
 
-def analysis(text: str, row: Row, labels: Sequence[str]) -> Prediction:
+def analysis(text: str, row: OutputRow, labels: Sequence[str]) -> Prediction:
     """From a row of `analyze`. Spans of a kind that has no record go to `extra`."""
     kinds = [name.removesuffix("_count") for name in row if name.endswith("_count")]
     spans = {kind: _spans(row, f"{kind}_") for kind in kinds}
@@ -43,7 +43,7 @@ def analysis(text: str, row: Row, labels: Sequence[str]) -> Prediction:
     return Prediction(text, aspects, None, opinions, extra=spans)
 
 
-def from_record(text: str, record: Row) -> Prediction:
+def from_record(text: str, record: OutputRow) -> Prediction:
     """From the JSON that the signature `records` gives."""
     aspects = [_filled(AspectPrediction, one) for one in record["aspects"]]
     opinions = [_filled(OpinionPrediction, one) for one in record.get("opinions", ())]
@@ -51,7 +51,7 @@ def from_record(text: str, record: Row) -> Prediction:
     return Prediction(text, aspects, record["error"], opinions, extra=extra)
 
 
-def _filled(record: type[Finding], columns: Row) -> Finding:
+def _filled(record: type[Finding], columns: OutputRow) -> Finding:
     """Columns that the record has no field for, such as a newer export's, are left out."""
     return record(**{name: columns[name] for name in record.__match_args__ if name in columns})
 
@@ -71,7 +71,7 @@ def opinions_about(
     return list({(one.start, one.aspect): one for one in opinions}.values())
 
 
-def _judgement(row: Row, labels: Sequence[str]) -> Row:
+def _judgement(row: OutputRow, labels: Sequence[str]) -> OutputRow:
     return {
         "polarity": _text(row["polarity"]),
         "confidence": row["confidence"],
@@ -80,7 +80,7 @@ def _judgement(row: Row, labels: Sequence[str]) -> Row:
     }
 
 
-def _spans(row: Row, prefix: str) -> list[Row]:
+def _spans(row: OutputRow, prefix: str) -> list[OutputRow]:
     count = row[f"{prefix}count"]
     columns = {
         name.removeprefix(prefix): values[:count].tolist()
