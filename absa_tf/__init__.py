@@ -27,7 +27,7 @@ def load(
     *,
     bfloat16: bool = False,
     topics: TopicSource | None = None,
-    int8: bool = False,
+    int8: bool | None = None,
 ) -> Predictor:
     """Open a ready-made model by its name, or a run folder written by `train`.
 
@@ -37,7 +37,8 @@ def load(
         run: `reviews-small`, `reviews-base`, `reviews-multilingual` or a folder.
         bfloat16: Run a pretrained encoder's products in that type: faster on a CPU that has it.
         topics: Names to file aspects and opinions under, or a dict of example phrases by name.
-        int8: Run a pretrained encoder on LiteRT with int8 weights: faster on most recent CPUs.
+        int8: Run a pretrained encoder with int8 weights, as is the default where there is no GPU.
+            False gives exact float32.
     """
     from absa_tf.data.topics import read_topics
     from absa_tf.inference.predictor import Predictor
@@ -45,5 +46,8 @@ def load(
     if bfloat16 and int8:
         raise InputError("choose either bfloat16 or int8")
     checked = None if topics is None else read_topics(topics)
-    model = Predictor(run, "int8" if int8 else "bfloat16" if bfloat16 else "float32")
+    if bfloat16:
+        model = Predictor(run, "bfloat16")
+    else:
+        model = Predictor(run, "fastest" if int8 is None else "int8" if int8 else "float32")
     return model.with_topics(checked) if checked else model

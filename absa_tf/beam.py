@@ -71,7 +71,7 @@ class AspectModelHandler(ModelHandler[Any, PredictionResult, Any]):
         run: str | Path = "reviews-small",
         *,
         topics: TopicSource | None = None,
-        int8: bool = False,
+        int8: bool | None = None,
         bfloat16: bool = False,
         explain: bool = False,
         options: ReadOptions = DEFAULT_OPTIONS,

@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument(
         "--topics", help="names or a YAML file to match (default: the topics that FILE marks)"
     )
-    add_precision_arguments(parser)
+    add_precision_arguments(parser, "score with 8-bit weights, as `predict` runs on a CPU")
     add_read_arguments(parser)
     args = parser.parse_args(argv)
     if args.html and len(args.runs) > 1:
@@ -53,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     evaluations = {}
     for run, folder in folders.items():
         asked = topics or _marked(examples, folder)
-        model = absa_tf.load(folder, bfloat16=args.bfloat16, topics=asked, int8=args.int8)
+        model = absa_tf.load(folder, bfloat16=args.bfloat16, topics=asked, int8=bool(args.int8))
         evaluation = evaluations[run] = scoring.evaluate(model, examples)
         if args.robustness:
             evaluation.metrics["robustness"] = scoring.probe_robustness(model, examples, evaluation)

@@ -1,5 +1,7 @@
 """Importing TensorFlow: quietly, with the right threads, and no more of it than is needed."""
 
+import ctypes
+import gc
 import importlib
 import logging
 import os
@@ -9,7 +11,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from absa_tf.errors import InputError
@@ -60,6 +62,13 @@ def cores() -> int:
     import joblib
 
     return joblib.cpu_count()
+
+
+def release_memory() -> None:
+    """Give the system back what a model's graph has left behind."""
+    gc.collect()  # A graph is full of cycles, and a quiet process may never collect them.
+    with suppress(AttributeError):  # glibc alone has this, and keeps what is freed.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def check_not_forked(library: str = "TensorFlow") -> None:

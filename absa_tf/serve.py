@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa_tf.cli import command, start_tensorflow
+from absa_tf.cli.predicting import INT8_HELP
 from absa_tf.serving.engines import ENGINES, LOOPBACK, Deployment, choose_engine, command_line
 
 logger = logging.getLogger("absa_tf.serve")
@@ -30,6 +31,7 @@ def _parser() -> argparse.ArgumentParser:
         help="native is tensorflow_model_server, docker is its official image, and auto (the "
         "default) is embedded, or native if that is on PATH and --host is 0.0.0.0",
     )
+    parser.add_argument("--int8", action=argparse.BooleanOptionalAction, help=INT8_HELP)
     return parser
 
 
@@ -43,7 +45,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(argv)
     # Not resolve(): a model reached through a link keeps the link's name.
     name = options.name or Path(os.path.normpath(options.folder.absolute())).name
-    deployment = Deployment(options.folder, name, options.host, options.port, options.rest_port)
+    ports = options.port, options.rest_port
+    deployment = Deployment(options.folder, name, options.host, *ports, options.int8)
     deployment.check()
     engine = choose_engine(options.engine, options.host)
     if engine == "embedded":

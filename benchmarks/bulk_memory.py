@@ -57,14 +57,14 @@ def main() -> None:
     parser.add_argument("--rows", type=int, nargs=2, default=ROW_COUNTS, metavar=("FEW", "MANY"))
     parser.add_argument("--reviews", type=Path, help="default: the bundled sample")
     parser.add_argument("--extension", default=".jsonl", help="of the output, such as .xlsx")
-    parser.add_argument("--int8", action="store_true")
+    parser.add_argument("--no-int8", action="store_true")
     args = parser.parse_args()
     peaks = peak_memory(
         args.run,
         args.rows,
         reviews=args.reviews,
         extension=args.extension,
-        options=["--int8"] * args.int8,
+        options=["--no-int8"] * args.no_int8,
     )
     for count, peak in peaks.items():
         print(f"{count:>9,} rows: {peak:,.0f} MiB")

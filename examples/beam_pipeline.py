@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--run", default="reviews-small", help="a ready-made model or a run")
     parser.add_argument("--topics", help="names with commas between them, or a YAML file")
     parser.add_argument("--question", help="what the texts answer, such as 'What was bad?'")
-    parser.add_argument("--int8", action="store_true")
+    parser.add_argument("--int8", action=argparse.BooleanOptionalAction)
     add_read_arguments(parser)
     args, for_runner = parser.parse_known_args(argv)
     options = PipelineOptions(for_runner)

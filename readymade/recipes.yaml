@@ -83,7 +83,7 @@ reviews-small:
         dmaste: 0.35
         cebab: 0.03
       topics: 0.5
-      taught:
+      taught: &short-texts
         electronics: 5000
         home: 5000
         fashion: 5000
@@ -95,6 +95,18 @@ reviews-small:
         cebab: 9000
       dev: {feedback: 1, mams: 0.3}
       settings: {train.batch_size: 32, train.encoder_learning_rate: 9.0e-4, train.learning_rate: 7.0e-4}
+    - train:
+        with-reasons: 1.2
+        hard-cases: 0.5
+        non-answers: 0.5
+        lists: 0.3
+        mams: 1
+        dmaste: 0.7
+        cebab: 0.03
+      topics: 0.6
+      taught: *short-texts
+      dev: {feedback: 1, mams: 0.3}
+      settings: {train.batch_size: 32, train.encoder_learning_rate: 8.0e-4, train.learning_rate: 6.0e-4}
   shipped: {model.pairs.min_score: 0.09}
 
 reviews-base:
@@ -119,6 +131,17 @@ reviews-base:
       topics: 0.2
       dev: {feedback: 1, mams: 0.3}
       settings: {train.encoder_learning_rate: 6.0e-4, train.learning_rate: 7.0e-4}
+    - train:
+        with-reasons: 0.7
+        without-reasons: 0.1
+        hard-cases: 0.4
+        non-answers: 0.3
+        lists: 0.3
+        mams: 1
+        dmaste: 0.7
+      topics: 0.15
+      dev: {feedback: 1, mams: 0.3}
+      settings: {train.encoder_learning_rate: 5.0e-4, train.learning_rate: 5.0e-4}
   shipped: {train.encoder_learning_rate: 2.0e-4}
 
 reviews-multilingual:

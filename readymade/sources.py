@@ -22,7 +22,10 @@ PUBLIC = ("dmaste", "mams", "tsa-md")
 DEV_DOMAINS = ("cafe", "insurance", "camera", "es-services", "de-services")
 """Never trained on, so that choices are made on unseen domains and topic names."""
 _IS_OTHER_LANGUAGE = {"english": False, "other-languages": True}
-_HARD_CASES = ("brands-and-thanks", "soft-requests", "quiet-*", "typed-*")
+_HARD_CASES = (
+    *("asks-app-stores", "asks-reviews", "brands-and-thanks", "carried-aspects"),
+    *("names-and-compounds", "quiet-*", "rivals-and-before", "run-ons", "soft-requests", "typed-*"),
+)
 """Written for the kinds of mistake that a model made on dev."""
 _LISTS = 4_000
 _MOST_WORDS = 22  # Short texts give more varied examples for what the teacher costs.

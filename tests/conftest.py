@@ -187,7 +187,7 @@ def without_saved_models(keras_predictor, monkeypatch):
     plain = CachedModel._open
 
     def open_unsaved(model):
-        if model._precision != "float32":
+        if model._precision in ("int8", "bfloat16"):
             return plain(model)
         return SimpleNamespace(run=keras_predictor(model._source).run_signature)
 

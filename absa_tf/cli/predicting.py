@@ -14,6 +14,8 @@ from absa_tf.runs.run_folder import digest
 
 logger = logging.getLogger(__name__)
 
+INT8_HELP = "8-bit weights, the default for a pretrained encoder on a CPU; or exact float32"
+
 
 def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -41,9 +43,9 @@ def add_topic_and_question_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_precision_arguments(parser: argparse.ArgumentParser) -> None:
+def add_precision_arguments(parser: argparse.ArgumentParser, int8_help: str = INT8_HELP) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--int8", action="store_true", help="faster on most recent CPUs; encoder presets only")
+    add("--int8", action=argparse.BooleanOptionalAction, help=int8_help)
     add("--bfloat16", action="store_true", help="faster on a CPU that has it; encoder presets only")
 
 
@@ -52,8 +54,8 @@ def check_job_arguments(parser: argparse.ArgumentParser, args: argparse.Namespac
         parser.error("--server and --name go together")
     if args.server and args.bfloat16:
         parser.error("a server's precision is set by `absa-tf export --bfloat16`")
-    if args.server and args.int8:
-        parser.error("--int8 is for a model in this process; leave out --int8 or --server")
+    if args.server and args.int8 is not None:
+        parser.error("a server's precision is set by `absa-tf serve --int8` or `--no-int8`")
     if args.in_flight < 1:
         parser.error("--in-flight must be at least 1")
 

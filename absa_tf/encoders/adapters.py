@@ -27,3 +27,16 @@ def changes(trained: Mapping[str, np.ndarray]) -> Weights:
         down, up = (trained[f"{layer}.adapter_{part}"].astype("f4") for part in ("down", "up"))
         found[f"{layer}.kernel"] = adapter_scale(len(up)) * down @ up
     return found
+
+
+def widened(adapters: Weights, rank: int, generator: np.random.Generator) -> Weights:
+    """Adapters of a `rank` no lower than their own, which change their kernels just as before."""
+    wider = {}
+    for path, one in adapters.items():
+        if path.endswith(".adapter_up"):
+            one = one * np.float32(adapter_scale(len(one)) / adapter_scale(rank))
+            wider[path] = np.pad(one, [(0, rank - len(one)), (0, 0)])
+        else:  # The new columns start as a new adapter's do, or they would get no gradient.
+            more = generator.uniform(-1, 1, (len(one), rank - one.shape[1])) * len(one) ** -0.5
+            wider[path] = np.hstack([one, more.astype("f4")])
+    return wider

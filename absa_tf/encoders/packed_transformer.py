@@ -5,7 +5,6 @@ It computes what BERT, RoBERTa and XLM-R do; `pretrained.py` fills it.
 
 import functools
 from collections.abc import Callable
-from typing import Any, Protocol
 
 import keras
 import tensorflow as tf
@@ -14,15 +13,8 @@ from absa_tf.encoders import LAYERS_FUNCTION, Sizes
 from absa_tf.encoders.adapters import adapter_scale
 
 
-class Attention(Protocol):
-    """Self-attention within each passage of a batch, whose pieces are the rows of one matrix."""
-
-    def __call__(self, query_key_value: tf.Tensor, drop: Callable) -> tf.Tensor:
-        """From `(pieces, 3 * dim)` to `(pieces, dim)`. `drop` is the dropout of its weights."""
-
-
 class PackedAttention:
-    """For passages of any lengths. They are padded only here."""
+    """Self-attention within passages whose pieces are the rows of one matrix. Only it pads them."""
 
     def __init__(self, counts: tf.Tensor, rows: tf.Tensor, heads: int) -> None:
         width, head = tf.reduce_max(counts), tf.range(heads)
@@ -35,6 +27,7 @@ class PackedAttention:
         self._padding_bias = tf.where(is_real, 0.0, -1e9)[:, None, None]
 
     def __call__(self, query_key_value: tf.Tensor, drop: Callable) -> tf.Tensor:
+        """From `(pieces, 3 * dim)` to `(pieces, dim)`. `drop` is the dropout of its weights."""
         dim = query_key_value.shape[1] // 3
         by_head = tf.reshape(query_key_value, [-1, dim // self._heads])
         # One gather both pads and transposes.
@@ -101,13 +94,12 @@ class Block(keras.layers.Layer):
         self.built = True
 
     def call(
-        self, rows: tf.Tensor, *, attend: Attention, exact: bool = True, training: bool = False
+        self, rows: tf.Tensor, *, attend: PackedAttention, training: bool = False
     ) -> tf.Tensor:
-        """Without `exact`, GELU is approximated by tanh."""
         drop = functools.partial(self.dropout, training=training)
         attended = self.attention_output(attend(self.query_key_value(rows), drop))
         rows = self.attention_norm(drop(attended) + rows)
-        changed = self.contract(tf.nn.gelu(self.expand(rows), approximate=not exact))
+        changed = self.contract(tf.nn.gelu(self.expand(rows)))
         return self.output_norm(drop(changed) + rows)
 
 
@@ -148,27 +140,25 @@ class PackedTransformer(keras.layers.Layer):
 
     def call(self, ids: tf.Tensor, counts: tf.Tensor, training: bool = False) -> tf.Tensor:
         """`(passages, width, dim)` for `ids`, `(passages, width)`; padding repeats a real state."""
-        is_real, packed = _packed_index(counts, tf.shape(ids)[1])
-        real = tf.cast(tf.where(is_real), tf.int32)
-        # Clip positions beyond the table. Only gibberish has so many pieces in one passage.
-        position = tf.minimum(real[:, 1], self.positions.shape[0] - 1)
-        rows = tf.gather(self.pieces.value, tf.gather_nd(ids, real))
-        rows += tf.gather(self.positions.value, position)
+        rows, (_, packed) = self.embedded(ids, counts), _packed_index(counts, tf.shape(ids)[1])
         if training or tf.executing_eagerly():
             return tf.gather(self._run_packed(rows, counts, training), packed)
         return tf.gather(self._traced_layers(rows, counts), packed)
 
-    def run_layers(self, rows: tf.Tensor, training: bool = False, **options: Any) -> tf.Tensor:
-        """From embedded pieces to their states, both `(pieces, dim)`. Blocks get the `options`."""
-        rows = self.dropout(self.norm(rows), training=training)
-        for block in self.blocks:
-            rows = block(rows, training=training, **options)
-        return rows
+    def embedded(self, ids: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:
+        """`(pieces, dim)`: the real pieces, one passage after another."""
+        real = tf.cast(tf.where(tf.range(tf.shape(ids)[1]) < counts[:, None]), tf.int32)
+        # Clip positions beyond the table. Only gibberish has so many pieces in one passage.
+        position = tf.minimum(real[:, 1], self.positions.shape[0] - 1)
+        rows = tf.gather(self.pieces.value, tf.gather_nd(ids, real))
+        return rows + tf.gather(self.positions.value, position)
 
     def _run_packed(self, rows: tf.Tensor, counts: tf.Tensor, training: bool) -> tf.Tensor:
-        rows = _round_up_rows(rows)
+        rows = self.dropout(self.norm(_round_up_rows(rows)), training=training)
         attend = PackedAttention(counts, tf.shape(rows)[0], self.heads)
-        return self.run_layers(rows, training, attend=attend)
+        for block in self.blocks:
+            rows = block(rows, attend=attend, training=training)
+        return rows
 
 
 def _packed_index(counts: tf.Tensor, width: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

@@ -1,7 +1,6 @@
 """A run's SavedModel in the cache: made at its first use, and sent to other processes by pickle."""
 
 import functools
-import gzip
 import logging
 import threading
 import uuid
@@ -11,20 +10,24 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 from absa_tf.data.files import writing
 from absa_tf.errors import InputError
 from absa_tf.inference.cache import CODE_STAMP, cached, uncached
-from absa_tf.inference.int8 import Int8Encoder
 from absa_tf.runs import run_folder
-from absa_tf.runtime import check_keras_backend, check_not_forked, import_tensorflow
+from absa_tf.runtime import (
+    check_keras_backend,
+    check_not_forked,
+    import_tensorflow,
+    release_memory,
+)
 
 if TYPE_CHECKING:
     from absa_tf.inference.saved_model import SavedModel
 
 logger = logging.getLogger(__name__)
 
-Precision: TypeAlias = Literal["float32", "bfloat16", "int8"]
+Precision: TypeAlias = Literal["float32", "bfloat16", "int8", "fastest"]
+"""The fastest is int8 on a CPU, and float32 on a GPU: the process that opens the model decides."""
 Source: TypeAlias = Path | dict[str, bytes]
 """A run to make the SavedModel from, or the SavedModel's own files by their paths."""
 
-_INT8_FILE = "encoder.tflite.gz"  # gzip adds the checksum that LiteRT's format lacks.
 _lock = threading.RLock()
 _last_sent: dict[tuple, "CachedModel"] = {}
 
@@ -55,15 +58,17 @@ class CachedModel:
         import_tensorflow()
         if isinstance(self._digest, uuid.UUID):
             return uncached(self._write, self._read)
-        return cached("saved-models", (self._digest, self._precision), self._write, self._read)
+        key = (self._digest, self._precision == "bfloat16")
+        return cached("saved-models", key, self._write, self._read)
 
     def _read(self, folder: Path) -> "SavedModel":
-        from absa_tf.inference.saved_model import SavedModel
+        from absa_tf.inference.saved_model import SavedModel, has_gpu
 
-        self._folder, int8 = folder, None
-        if self._precision == "int8":
-            int8 = Int8Encoder(gzip.decompress((folder / _INT8_FILE).read_bytes()))
-        return SavedModel(folder, int8)
+        self._folder = folder
+        int8 = not has_gpu() if self._precision == "fastest" else self._precision == "int8"
+        model = SavedModel(folder, int8)
+        release_memory()
+        return model
 
     def _write(self, folder: Path) -> None:
         if isinstance(self._source, dict):
@@ -74,7 +79,6 @@ class CachedModel:
         check_keras_backend()
         import tensorflow as tf
 
-        from absa_tf.encoders.int8_conversion import convert
         from absa_tf.inference.keras_predictor import KerasPredictor
 
         logger.info("Preparing %s for its first use.", self._source.name)
@@ -83,9 +87,8 @@ class CachedModel:
             raise InputError(f"{self._source} changed while it was loaded; load it again")
         with writing(folder, tf.errors.OpError):
             predictor.save(folder)
-        if self._precision == "int8":
-            layers = convert(predictor.model.encoder.transformer)
-            (folder / _INT8_FILE).write_bytes(gzip.compress(layers, compresslevel=0))
+        del predictor
+        release_memory()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A ready-made model goes by name, and any other as files: a worker may not see the run."""

@@ -5,15 +5,20 @@ from typing import Any, Self
 
 import tensorflow as tf
 
+from absa_tf.data import data_files, read_examples
 from absa_tf.data.topics import Topics
+from absa_tf.encoders import LAYERS_WEIGHTS
 from absa_tf.errors import InputError
 from absa_tf.inference.abilities import Abilities
 from absa_tf.inference.answers import Arrays, SignatureAnalyzer
 from absa_tf.inference.graph.signatures import InferenceGraph
+from absa_tf.inference.int8 import write_int8
 from absa_tf.models import AspectModel
 from absa_tf.native_logs import quiet_loggers
 from absa_tf.runs.saving import load_run
 from absa_tf.text import Featurizer
+
+_CALIBRATION_STRIDE = 20  # 45 of the bundled sentences.
 
 
 class KerasPredictor(SignatureAnalyzer):
@@ -23,6 +28,7 @@ class KerasPredictor(SignatureAnalyzer):
         self.model, self.featurizer, self.tasks = model, featurizer, model.tasks
         self.graph = InferenceGraph(model, featurizer)
         self.abilities = Abilities.of(model.settings, model.labels)
+        self._is_bfloat16 = False
 
     @classmethod
     def load(cls, run: str | Path, bfloat16: bool = False, topics: Topics | None = None) -> Self:
@@ -33,6 +39,7 @@ class KerasPredictor(SignatureAnalyzer):
         if bfloat16:
             model.encoder.transformer.use_bfloat16()
         predictor = cls(model, featurizer)
+        predictor._is_bfloat16 = bfloat16
         if topics:
             predictor.graph.stored_topics = predictor.topics_input(topics)
             predictor.abilities = predictor.abilities._replace(has_topics=True)
@@ -46,9 +53,24 @@ class KerasPredictor(SignatureAnalyzer):
     def save(self, folder: Path, **more_signatures: Any) -> None:
         # Holding the Keras model instead would store the weights twice, or fail in the C++ loader.
         module = tf.Module()
-        module.resources = [one.value for one in self.model.weights] + self.featurizer.resources()
+        transformer = getattr(self.model.encoder, "transformer", None)
+        layers = [transformer.norm, *transformer.blocks] if transformer else []
+        replaced = {id(one): one.value for layer in layers for one in layer.weights}
+        setattr(module, LAYERS_WEIGHTS, list(replaced.values()))
+        module.resources = [one.value for one in self.model.weights if id(one) not in replaced]
+        module.resources += self.featurizer.resources()
         functions = self.graph.signatures | more_signatures
         # `save` would trace anew whatever is not a concrete function yet.
         traced = {name: one.get_concrete_function() for name, one in functions.items()}
         with quiet_loggers():
             tf.saved_model.save(module, str(folder), signatures=traced)
+        if transformer and not self._is_bfloat16:
+            write_int8(folder, self._int8_layers())
+
+    def _int8_layers(self) -> bytes:
+        from absa_tf.encoders.int8_conversion import convert  # Training does not need onnx.
+
+        texts = [one.text for one in read_examples(data_files("sample"))][::_CALIBRATION_STRIDE]
+        features = self.featurizer.whole_texts(tf.constant(texts))
+        pieces = features["piece_ids"], features["piece_count"]
+        return convert(self.model.encoder.transformer, *pieces)

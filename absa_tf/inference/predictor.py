@@ -8,7 +8,6 @@ from absa_tf.errors import InputError
 from absa_tf.inference.abilities import Abilities
 from absa_tf.inference.answers import Arrays, SignatureAnalyzer
 from absa_tf.inference.cached_model import CachedModel, Precision
-from absa_tf.inference.int8 import check_installed
 from absa_tf.runs import run_folder
 from absa_tf.runtime import check_keras_backend
 
@@ -19,14 +18,15 @@ if TYPE_CHECKING:
 class Predictor(SignatureAnalyzer):
     """What `absa_tf.load` returns."""
 
-    def __init__(self, run: str | Path, precision: Precision = "float32") -> None:
+    def __init__(self, run: str | Path, precision: Precision = "fastest") -> None:
         self._folder = folder = run_folder.check_run(run).absolute()
         self.settings = run_folder.run_config(folder).model
         self.abilities = Abilities.of(self.settings, read_json(folder / run_folder.LABELS))
-        if precision != "float32" and self.settings.encoder != "transformer":
-            raise InputError(f"{precision} is for the encoder presets, and {run} is a BiLSTM")
-        if precision == "int8":
-            check_installed()
+        if self.settings.encoder != "transformer":
+            if precision in ("int8", "bfloat16"):
+                raise InputError(f"{precision} is for the encoder presets, and {run} is a BiLSTM")
+            precision = "float32"
+        if precision in ("int8", "fastest"):
             self.overlapped_characters = 25_000
         self._model = CachedModel.of(folder, precision)
         self._model.open()

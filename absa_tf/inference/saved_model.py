@@ -12,8 +12,9 @@ import tensorflow as tf
 from tensorflow.core.protobuf import config_pb2, saved_model_pb2
 from tensorflow.python.eager import context
 
-from absa_tf.encoders import LAYERS_FUNCTION
+from absa_tf.encoders import LAYERS_FUNCTION, LAYERS_WEIGHTS
 from absa_tf.inference.answers import Arrays
+from absa_tf.inference.int8 import Int8Encoder
 from absa_tf.runs.stored import GRAPH_FILE
 
 _INIT = "__saved_model_init_op"
@@ -25,10 +26,10 @@ class SavedModel:
 
     Args:
         folder: It is read at once, and may then be removed.
-        run_layers: Takes the place of the transformer's layers, as an `Int8Encoder` does.
+        int8: Whether its int8 copy of the transformer's layers takes their place.
     """
 
-    def __init__(self, folder: Path, run_layers: Callable | None = None) -> None:
+    def __init__(self, folder: Path, int8: bool = False) -> None:
         _register_text_ops()
         saved = saved_model_pb2.SavedModel.FromString((folder / GRAPH_FILE).read_bytes())
         (meta,) = saved.meta_graphs
@@ -44,8 +45,9 @@ class SavedModel:
         # The program's own choice of threads and GPUs holds for the session too.
         self._session = tf.compat.v1.Session(graph=tf.Graph(), config=context.context().config)
         with self._session.graph.as_default():
-            if run_layers:
-                _replace_layers(meta.graph_def, run_layers)
+            if int8:
+                _replace_layers(meta.graph_def, Int8Encoder(folder))
+                _skip_layer_weights(meta.graph_def)
             tf.graph_util.import_graph_def(meta.graph_def, name="")
         saver, fill_tables = meta.saver_def, meta.signature_def[_INIT].outputs[_INIT].name
         weights = {saver.filename_tensor_name: str(folder / "variables" / "variables")}
@@ -68,6 +70,11 @@ class SavedModel:
         self._session.close()
 
 
+def has_gpu() -> bool:
+    """Whether a session would run on one. int8 runs only on the CPU, and so would be slower."""
+    return bool(tf.config.get_visible_devices("GPU"))
+
+
 def _replace_layers(graph: Any, run_layers: Callable) -> None:
     """Make the body of the graph's `LAYERS_FUNCTION` one call to Python."""
     inputs = [tf.zeros([0, 0]), tf.zeros([0], tf.int32)]
@@ -83,6 +90,17 @@ def _replace_layers(graph: Any, run_layers: Callable) -> None:
             function.control_ret.clear()
             function.node_def.append(call)
             function.ret[function.signature.output_arg[0].name] = f"{call.name}:output:0"
+
+
+def _skip_layer_weights(graph: Any) -> None:
+    """Restore each from the first of them, which is small, since nothing reads them any more."""
+    prefix = f"{LAYERS_WEIGHTS}/".encode()
+    for function in graph.library.function:
+        for node in function.node_def if "restore" in function.signature.name else ():
+            if node.op == "Const":
+                keys = node.attr["value"].tensor.string_val
+                first = min((key for key in keys if key.startswith(prefix)), default=None)
+                keys[:] = [first if key.startswith(prefix) else key for key in keys]
 
 
 @functools.cache

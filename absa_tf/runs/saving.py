@@ -1,5 +1,6 @@
 """Saving a trained model as a run folder, and opening it again."""
 
+import re
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from absa_tf.config import Config, dump_config
 from absa_tf.data.files import read_json, write_json
 from absa_tf.encoders import Weights
-from absa_tf.encoders.adapters import merged
+from absa_tf.encoders.adapters import merged, widened
 from absa_tf.encoders.pretrained import load_pretrained, with_layers
 from absa_tf.encoders.weights import assign_weights, named_weights
 from absa_tf.errors import InputError
@@ -26,6 +27,7 @@ _LOOKUPS: dict[str, tuple[str, Any]] = {
     "teacher_vocabulary": (run_folder.TEACHER_VOCABULARY, Vocabulary.load),
     "tokenizer": (run_folder.TOKENIZER, load_tokenizer),
 }
+_ADAPTED_BLOCK = re.compile(r"blocks\.(\d+)\.\w+\.adapter_")
 
 
 def save_run(
@@ -96,13 +98,19 @@ def _featurizer_options(folder: Path) -> dict[str, Any]:
 
 
 def continued_adapter(config: Config) -> Weights:
-    """The adapter of the run that `config` continues, if it has one of the same shape."""
+    """The adapter of the run that `config` continues, if `config`'s own has room for all of it.
+
+    That of a layer which `config` cuts off is left out.
+    """
     folder = run_folder.check_run(str(config.data.init))
-    shapes = {
-        (one.rank, one.frozen_layers, one.layers)
-        for one in (config.model.transformer, run_folder.run_config(folder).model.transformer)
-    }
-    if len(shapes) > 1 or not (folder / run_folder.ADAPTER).is_file():
+    new, old = config.model.transformer, run_folder.run_config(folder).model.transformer
+    fits = new.rank >= old.rank and new.frozen_layers == old.frozen_layers
+    if not fits or not (folder / run_folder.ADAPTER).is_file():
         return {}
     with np.load(folder / run_folder.ADAPTER) as stored:
-        return {path: stored[path].astype("f4") for path in stored if ".adapter_" in path}
+        adapter = {
+            path: stored[path].astype("f4")
+            for path in stored
+            if (block := _ADAPTED_BLOCK.search(path)) and not 0 < new.layers <= int(block[1])
+        }
+    return widened(adapter, new.rank, np.random.default_rng(config.seed))

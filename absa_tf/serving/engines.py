@@ -34,6 +34,8 @@ class Deployment:
     host: str = LOOPBACK
     port: int = 8500
     rest_port: int = 8501
+    int8: bool | None = None
+    """As for `absa_tf.load`. Only the embedded server has int8."""
 
     def address(self, port: int) -> str:
         return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"
@@ -74,6 +76,8 @@ def command_line(engine: str, deployment: Deployment) -> list[str]:
     """The command that starts TF Serving with batching, natively or in its official image."""
     if 0 in (deployment.port, deployment.rest_port):
         raise InputError("only --engine embedded can pick a free port; give port numbers")
+    if deployment.int8:
+        raise InputError("TF Serving has no int8; leave out --int8, or use --engine embedded")
     folder, batching = deployment.folder.resolve(), _batching_file()
     if engine == "native":
         return [PROGRAMS["native"], *_flags(deployment, str(folder), str(batching))]

@@ -53,7 +53,7 @@ def export_run(
 
 def _write(predictor: KerasPredictor, draft: Path) -> None:
     predictor.save(draft, **{IDENTITY: identity_signature()})
-    (draft / LABELS_FILE).parent.mkdir()
+    (draft / LABELS_FILE).parent.mkdir(exist_ok=True)
     (draft / LABELS_FILE).write_text(json.dumps(predictor.labels) + "\n", encoding="utf-8")
     write_warmup(draft, _probes(predictor))
 

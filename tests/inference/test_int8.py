@@ -1,16 +1,18 @@
-import importlib.util
 import json
-import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
 import absa_tf
 from absa_tf import InputError, predict
 from absa_tf.encoders import int8_conversion
-from absa_tf.inference import int8
-from absa_tf.runs.saving import load_run
+from absa_tf.encoders.packed_transformer import PackedTransformer
+from absa_tf.encoders.weights import assign_weights, weight_values
+from absa_tf.inference import int8, saved_model
+from absa_tf.serving.warming import load_warm
 from tests import tiny
 
 TEXTS = list(dict.fromkeys(row["text"] for row in tiny.opinion_rows()))
@@ -20,7 +22,12 @@ TEXTS = list(dict.fromkeys(row["text"] for row in tiny.opinion_rows()))
 def model(tiny_run):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(int8, "cores", lambda: 3)
-        return absa_tf.load(tiny_run("opinions"), int8=True)
+        return absa_tf.load(tiny_run("opinions"))
+
+
+@pytest.fixture(scope="module")
+def exact(tiny_run):
+    return absa_tf.load(tiny_run("opinions"), int8=False)
 
 
 def spans(predictions):
@@ -31,13 +38,42 @@ def scores(predictions):
     return np.array([[*one.scores.values()] for text in predictions for one in text.aspects])
 
 
-def test_the_converted_layers_compute_what_the_keras_ones_do(model, tiny_run):
-    """Weights this small stay in float32. The default model's test has real ones."""
-    exact = absa_tf.load(tiny_run("opinions"))
+@pytest.mark.parametrize("seed", range(3))
+def test_the_converted_layers_compute_what_the_keras_ones_do(seed, tmp_path):
+    """Every weight is random, and one channel is as much larger than the rest as RoBERTa's are."""
+    sizes = {"vocabulary_size": 50, "positions": 12, "num_layers": 2, "num_heads": 4}
+    sizes |= {"hidden_dim": 64, "intermediate_dim": 96, "epsilon": 1e-5}
+    transformer, generator = PackedTransformer(sizes, 0, False), np.random.default_rng(seed)
+    values = {
+        path: generator.normal(path.endswith("gamma"), 0.1, one.shape)
+        for path, one in weight_values(transformer).items()
+    }
+    for norm in ("norm", "blocks.0.attention_norm"):
+        values[f"{norm}.beta"][7] = 60
+    for layer in ("query_key_value", "expand"):
+        values[f"blocks.0.{layer}.kernel"][7] /= 60
+    for layer in ("attention_output", "contract"):
+        values[f"blocks.0.{layer}.bias"][7] = -60
+    assign_weights(transformer, values)
+    counts = tf.constant([12, 12, 7, 3, 3, 2])
+    known, new = tf.constant(generator.integers(50, size=(2, 6, 12)), tf.int32)
+    int8.write_int8(tmp_path, int8_conversion.convert(transformer, known, counts))
+
+    states = int8.Int8Encoder(tmp_path)(transformer.embedded(new, counts).numpy(), counts.numpy())
+    expected = transformer(new, counts).numpy()[tf.sequence_mask(counts)]
+    assert np.sqrt(np.mean((states - expected) ** 2)) < 0.03
+
+
+def test_int8_is_the_default_and_close_to_float32(model, exact):
     expected = exact.predict(TEXTS)
     assert np.mean(list(map(list.__eq__, spans(model.predict(TEXTS)), spans(expected)))) > 0.95
     asked = [[(one.start, one.end) for one in text.aspects] for text in expected]
-    np.testing.assert_allclose(scores(model.predict(TEXTS, asked)), scores(expected), atol=1e-3)
+    assert 1e-5 < abs(scores(model.predict(TEXTS, asked)) - scores(expected)).max() < 0.05
+
+
+def test_float32_is_the_default_on_a_gpu(exact, tiny_run, monkeypatch):
+    monkeypatch.setattr(saved_model, "has_gpu", lambda: True)
+    assert absa_tf.load(tiny_run("opinions")).predict(TEXTS) == exact.predict(TEXTS)
 
 
 def test_an_answer_depends_on_neither_its_batch_nor_other_threads(model, monkeypatch):
@@ -52,42 +88,34 @@ def test_an_answer_depends_on_neither_its_batch_nor_other_threads(model, monkeyp
     assert model.predict([]) == [] and model.predict([""])[0].error
 
 
-def test_it_is_converted_once_for_commands_and_topics(model, tiny_run, monkeypatch, capfd):
-    monkeypatch.setattr(int8_conversion, "convert", lambda _: pytest.fail("it converted"))
-    expected = model.predict(TEXTS[:1])
-    assert predict.main([str(tiny_run("opinions")), "--text", TEXTS[0], "--int8"]) == 0
-    written, said = capfd.readouterr()
-    assert json.loads(written) == expected[0].to_dict() and not said
-
-    again = absa_tf.load(tiny_run("opinions"), int8=True)
-    filed = again.with_topics(["food", "staff"]).predict(TEXTS[:1])
-    assert filed[0].aspects[0].topic
-    np.testing.assert_allclose(scores(filed), scores(expected), atol=1e-6)
+def test_commands_share_one_saved_model(model, exact, tiny_run, monkeypatch, capfd):
+    monkeypatch.setattr(int8_conversion, "convert", lambda *_: pytest.fail("it converted"))
+    for options, like in (([], model), (["--int8"], model), (["--no-int8"], exact)):
+        assert predict.main([str(tiny_run("opinions")), "--text", TEXTS[0], *options]) == 0
+        written, said = capfd.readouterr()
+        assert json.loads(written) == like.predict(TEXTS[:1])[0].to_dict() and not said
 
 
-def test_what_cannot_run_in_int8_says_why(tiny_run, monkeypatch):
+def test_a_server_uses_int8_unless_it_is_told_not_to_or_the_export_has_none(model, exact, tmp_path):
+    version = shutil.copytree(model._model._folder, tmp_path / "1")
+    inputs = {"text": np.array([TEXTS[0].encode()], object)}
+
+    def answers_like(served, loaded):
+        ours, theirs = served.run("analyze", inputs), loaded.run_signature("analyze", inputs)
+        return np.allclose(ours["scores"], theirs["scores"], rtol=0, atol=1e-6)
+
+    served = load_warm(version)
+    assert answers_like(served, model) and not answers_like(served, exact)
+    assert answers_like(load_warm(version, int8=False), exact)
+    (version / int8.INT8_FILE).write_bytes((version / int8.INT8_FILE).read_bytes()[:-9])
+    with pytest.raises(EOFError):
+        load_warm(version)
+    (version / int8.INT8_FILE).unlink()
+    assert answers_like(load_warm(version), exact)
+
+
+def test_what_cannot_run_in_int8_says_why(tiny_run):
     with pytest.raises(InputError, match="int8 is for the encoder presets"):
         absa_tf.load(tiny_run("base-asc"), int8=True)
     with pytest.raises(InputError, match="either bfloat16 or int8"):
         absa_tf.load(int8=True, bfloat16=True)
-    monkeypatch.setattr(importlib.util, "find_spec", lambda _: None)
-    with pytest.raises(InputError, match="pip install 'ai-edge-litert"):
-        absa_tf.load(int8=True)
-
-
-def test_the_host_keeps_its_stderr_while_int8_starts(tiny_run, monkeypatch, capfd):
-    def with_a_line(owner, name):
-        plain = getattr(owner, name)
-
-        def call(*arguments):
-            os.write(2, f"INFO: the host, during {name}\n".encode())
-            return plain(*arguments)
-
-        monkeypatch.setattr(owner, name, call)
-
-    with_a_line(int8_conversion.tf.lite.TFLiteConverter, "from_concrete_functions")
-    with_a_line(int8, "_Interpreter")
-    int8.Int8Encoder(int8_conversion.convert(load_run(tiny_run("opinions"))[0].encoder.transformer))
-    assert capfd.readouterr().err.splitlines() == [
-        f"INFO: the host, during {name}" for name in ("from_concrete_functions", "_Interpreter")
-    ]

@@ -75,12 +75,12 @@ def test_int8_is_close_to_float32_and_the_same_in_any_batch(model):
             (one.text, at.term, at.polarity): at.confidence for one in answers for at in one.aspects
         }
 
-    rounded = absa_tf.load(int8=True)
-    exact, together = (confidences(one.predict(list(CASES))) for one in (model, rounded))
+    models = absa_tf.load(int8=False), model
+    exact, together = (confidences(one.predict(list(CASES))) for one in models)
     assert len(exact.keys() ^ together.keys()) <= 2
     changes = [abs(exact[key] - together[key]) for key in exact.keys() & together]
     assert 1e-4 < max(changes) < 0.1
-    alone = confidences(rounded.predict([text])[0] for text in CASES)
+    alone = confidences(model.predict([text])[0] for text in CASES)
     assert alone == pytest.approx(together, abs=1e-5)
 
 

@@ -80,3 +80,23 @@ def test_init_continues_the_adapter_instead_of_adding_one(shipped, tiny_config, 
     path = "blocks.1.expand.kernel"
     assert np.linalg.matrix_rank(after[path], tol=1e-4) == 2
     assert 0 < np.linalg.norm(after[path] - before[path]) < 2 * np.linalg.norm(before[path])
+
+
+def test_a_shallower_student_keeps_its_layers_adapters_at_a_higher_rank(
+    tiny_config, tiny_encoder, tmp_path
+):
+    def trained(name, settings):
+        config = tiny_config("opinions", SETTINGS | {"train.epochs": 1} | settings)
+        training.train(config, folder := tmp_path / name)
+        return folder
+
+    whole = {"model.transformer.frozen_layers": 0}
+    parent = trained("deep", whole)
+    cut = {"data.init": str(parent), "model.transformer.layers": 1, "model.transformer.rank": 5}
+    student = trained("shallow", whole | cut | {"train.encoder_learning_rate": 1e-9})
+    with np.load(student / run_folder.ADAPTER) as adapter:
+        assert adapter["encoder.transformer.blocks.0.expand.adapter_up"].shape[0] == 5
+    before, after = (encoder_changes(one, tiny_encoder) for one in (parent, student))
+    path = "blocks.0.expand.kernel"
+    assert before[path].any() and "blocks.1.expand.kernel" not in after
+    np.testing.assert_allclose(after[path], before[path], atol=0.01 * abs(before[path]).max())

@@ -46,7 +46,7 @@ async def running(deployment: Deployment) -> AsyncIterator[Deployment]:
     async with AsyncExitStack() as stack:
         batcher = Batcher()
         stack.callback(batcher.close)
-        watcher = Watcher(deployment.folder, batcher)
+        watcher = Watcher(deployment.folder, batcher, deployment.int8)
         await watcher.start()
         stack.callback(lambda: watcher.current.model.close())
         service = Service(deployment.name, watcher, batcher)

@@ -2,14 +2,13 @@
 
 import asyncio
 import contextlib
-import ctypes
-import gc
 import logging
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from absa_tf.errors import InputError
 from absa_tf.inference.saved_model import SavedModel
+from absa_tf.runtime import release_memory
 from absa_tf.serving.embedded.batching import Batcher
 from absa_tf.serving.versions import version_folders
 from absa_tf.serving.warming import load_warm
@@ -36,8 +35,8 @@ class Watcher:
 
     current: Version
 
-    def __init__(self, folder: Path, batcher: Batcher) -> None:
-        self._folder, self._batcher = folder, batcher
+    def __init__(self, folder: Path, batcher: Batcher, int8: bool | None = None) -> None:
+        self._folder, self._batcher, self._int8 = folder, batcher, int8
         self.failures: dict[int, Failure] = {}
 
     async def start(self) -> None:
@@ -61,7 +60,7 @@ class Watcher:
         await self._batcher.finish(retired)
         retired.close()
         del retired
-        _release_memory()
+        release_memory()
 
     async def _load_newest(self, unless: Version | None) -> Version | None:
         folders = version_folders(self._folder)
@@ -75,7 +74,7 @@ class Watcher:
             if number in self.failures and self.failures[number].files == files:
                 continue
             try:
-                model = await asyncio.to_thread(load_warm, folder)
+                model = await asyncio.to_thread(load_warm, folder, self._int8)
             except Exception as error:
                 reason = str(error).strip().partition("\n")[0] or type(error).__name__
                 logger.warning("version %d does not load, so it is skipped: %s", number, reason)
@@ -84,12 +83,6 @@ class Watcher:
                 self.failures.pop(number, None)
                 return Version(number, model, files)
         return None
-
-
-def _release_memory() -> None:
-    gc.collect()  # A graph is full of cycles, and a quiet server may never collect them.
-    with contextlib.suppress(AttributeError):  # glibc alone has this, and keeps freed weights.
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _listing(folder: Path) -> Listing:
