@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import random
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -13,39 +14,42 @@ from benchmarks.timing import Row
 
 DATA = "semeval14-restaurants"
 REVIEWS, REVIEW_COUNT = "dmaste-unseen:test", 200
+SENTENCES = "documents/yelp_sentences.csv.gz"
 PARTS = (
-    *("bulk", "latency", "start", "memory", "serving"),
-    *("epochs", "pairs", "scaling", "size", "themes"),
+    *("bulk", "peak", "latency", "start", "memory", "serving"),
+    *("epochs", "pairs", "scaling", "size", "reports"),
 )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--small", type=Path, default="reviews-small", help="or a run like it")
+    parser.add_argument("--fast", type=Path, default="reviews-fast", help="or a run like it")
     parser.add_argument("--base", type=Path, default="reviews-base", help="or a run like it")
     parser.add_argument("--vectors", default="glove.840B.300d", metavar="FILE_OR_NAME")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--theme-reviews", type=int, nargs="+", default=[5_000], metavar="COUNT")
+    parser.add_argument("--reviews", type=int, nargs="+", default=[5_000, 50_000], metavar="COUNT")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
 
     start_tensorflow()
-    from benchmarks import footprint, inference, serving_load, themes, training
+    from benchmarks import footprint, inference, reports, serving_load, training
 
     small, rounds, examples = args.small, args.rounds, read_examples(data_files(f"{DATA}:test"))
     reviews = random.Random(0).sample(read_examples(data_files(REVIEWS)), REVIEW_COUNT)
     texts = {"sentences": [one.text for one in examples], "reviews": [one.text for one in reviews]}
     parts: dict[str, Callable[[], Iterable[Row]]] = {
-        "bulk": lambda: inference.bulk(small, texts, rounds),
-        "latency": lambda: inference.latency(small, examples, rounds),
+        "bulk": lambda: inference.bulk(small, args.fast, texts, rounds),
+        "peak": lambda: inference.share_of_peak(small, texts["sentences"], rounds),
+        "latency": lambda: inference.latency(small, args.fast, examples, rounds),
         "start": lambda: footprint.start_up(small, rounds),
-        "memory": lambda: chain(*(footprint.memory(small, int8) for int8 in (True, False))),
+        "memory": lambda: footprint.memory(small, Path(os.environ["ABSA_TF_DATA"], SENTENCES)),
         "serving": lambda: [Row("16 gRPC clients", json.dumps(serving_load.measure(small)))],
         "epochs": lambda: training.epochs(DATA, args.vectors, rounds),
         "pairs": lambda: inference.pairs([small, args.base], examples, rounds),
         "scaling": lambda: inference.scaling(small, examples, rounds),
         "size": lambda: chain(*map(footprint.export_size, (small, args.base))),
-        "themes": lambda: themes.added_time(small, args.theme_reviews, rounds),
+        "reports": lambda: reports.report_times(small, args.reviews),
     }
     print("| Work | Ours | Beside | Ratio (range) |\n|---|---|---|---|")
     for part in args.only:

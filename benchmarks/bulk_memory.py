@@ -44,11 +44,14 @@ def peak_memory(
         for count in row_counts:
             with source.open("w") as lines:
                 lines.writelines(f"{json.dumps(row)}\n" for row in islice(cycle(rows), count))
-            predict = [sys.executable, "-m", "absa_tf.predict", run, source, "--out", out]
-            predict += options
-            peak = int(subprocess.check_output([sys.executable, "-c", _LAUNCHER, *predict]))
-            peaks[count] = peak / (2**20 if sys.platform == "darwin" else 2**10)
+            peaks[count] = peak_of(["-m", "absa_tf.predict", run, source, "--out", out, *options])
     return peaks
+
+
+def peak_of(arguments: Sequence[str | Path]) -> float:
+    """Peak resident MiB of Python with these arguments."""
+    peak = subprocess.check_output([sys.executable, "-c", _LAUNCHER, sys.executable, *arguments])
+    return int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def main() -> None:

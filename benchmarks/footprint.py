@@ -1,5 +1,6 @@
 """Start-up time, peak memory and export size."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -7,29 +8,28 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
-from benchmarks.bulk_memory import peak_memory
+from benchmarks.bulk_memory import peak_memory, peak_of
 from benchmarks.timing import Row, in_turns, ratio
 
 
 def start_up(run: Path, rounds: int) -> Iterator[Row]:
     """The round of warming up fills the cache."""
     predict = ["-m", "absa_tf.predict", run, "--text", "Great pizza, slow service."]
-    commands = {"float32": predict, "int8": [*predict, "--int8"], "": ["-c", "import tensorflow"]}
+    commands = {"ours": predict, "bare": ["-c", "import tensorflow"]}
     seconds = in_turns({name: partial(run_python, *one) for name, one in commands.items()}, rounds)
-    bare = seconds.pop("")
-    for kind, own in seconds.items():
-        beside = f"import tensorflow: {statistics.median(bare):.1f} s"
-        yield Row(
-            f"first answer, {kind}", f"{statistics.median(own):.1f} s", beside, ratio(own, bare)
-        )
+    own, bare = (f"{statistics.median(each):.1f} s" for each in seconds.values())
+    yield Row("first answer", own, f"import tensorflow: {bare}", ratio(*seconds.values()))
 
 
-def memory(run: Path, int8: bool) -> Iterator[Row]:
-    options = ["--int8"] * int8
-    _, few, many = peak_memory(run, (1, 5_000, 50_000), options=options).values()
-    work = f"50,000 rows, {'int8' if int8 else 'float32'}"
-    yield Row(work, f"{many:,.0f} MiB", f"5,000: {few:,.0f} MiB", f"{many / few:.2f}×")
+def memory(run: Path, sentences: Path) -> Iterator[Row]:
+    """In a new cache, so that the first of the three runs is a first use."""
+    with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, ABSA_TF_CACHE=cache):
+        first, few, many = peak_memory(run, (1, 5_000, 50_000), reviews=sentences).values()
+    bare = f"import tensorflow: {peak_of(['-c', 'import tensorflow']):,.0f} MiB"
+    yield Row("memory, first use", f"{first:,.0f} MiB", bare)
+    yield Row("memory, 50,000 rows", f"{many:,.0f} MiB", f"5,000: {few:,.0f}", f"{many / few:.2f}×")
 
 
 def export_size(run: Path) -> Iterator[Row]:

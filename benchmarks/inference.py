@@ -2,36 +2,69 @@
 
 import statistics
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import absa_tf
+from absa_tf.inference.int8 import Int8Encoder
 from absa_tf.records import MAX_TEXT_CHARACTERS, Analyzer, Example
+from absa_tf.runs.saving import load_run
 from benchmarks import peers
 from benchmarks.timing import Row, in_turns, rate, ratio
 
 _PAIR_BATCHES = 5  # BERT takes seconds a batch, so it gets batches from across the file.
 _SINGLES = 100
-_PRECISIONS = ("float32", "int8")
+_PRODUCT_SIZE = 1_536
 
 
-def bulk(run: Path, work: Mapping[str, list[str]], rounds: int) -> Iterator[Row]:
+def bulk(small: Path, fast: Path, work: Mapping[str, list[str]], rounds: int) -> Iterator[Row]:
     """`work` has texts by what they are, such as sentences."""
-    models = {kind: warmed(run, kind == "int8") for kind in _PRECISIONS}
+    models = _models(small, fast)
     for unit, texts in work.items():
-        jobs = {kind: partial(model.predict, texts) for kind, model in models.items()}
-        rivals = {f"ONNX {kind}": peers.onnx_minilm(texts, int8=kind == "int8") for kind in models}
-        seconds = in_turns(jobs | rivals, rounds)
-        for ours, theirs in (("float32", "float32"), ("int8", "float32"), ("int8", "int8")):
-            own, other = seconds[ours], seconds[f"ONNX {theirs}"]
-            beside = f"ONNX Runtime, {theirs}: {rate(len(texts), other, unit)}"
-            yield Row(f"{unit}, {ours}", rate(len(texts), own, unit), beside, ratio(other, own))
+        jobs = {name: partial(model.predict, texts) for name, model in models.items()}
+        seconds = in_turns(jobs | {"onnx": peers.onnx_minilm(texts, int8=True)}, rounds)
+        theirs = seconds.pop("onnx")
+        beside = f"ONNX Runtime, int8: {rate(len(texts), theirs, unit)}"
+        for name, own in seconds.items():
+            yield Row(f"{unit}, {name}", rate(len(texts), own, unit), beside, ratio(theirs, own))
 
 
-def warmed(run: Path | str, int8: bool = False, bfloat16: bool = False) -> Analyzer:
-    """As every use after the first finds it: converted, and with its graph in the cache."""
-    absa_tf.load(run, int8=int8, bfloat16=bfloat16).predict(["Good."])
-    return absa_tf.load(run, int8=int8, bfloat16=bfloat16)
+def _models(small: Path, fast: Path) -> dict[str, Analyzer]:
+    return {"default": warmed(small), "float32": warmed(small, False), fast.name: warmed(fast)}
+
+
+def warmed(run: Path | str, int8: bool | None = None) -> Analyzer:
+    model = absa_tf.load(run, int8=int8)
+    model.predict(["Good."])
+    return model
+
+
+def share_of_peak(run: Path, texts: list[str], rounds: int) -> Iterator[Row]:
+    """The dense layers' arithmetic, over the time of a whole `predict` and of the layers alone."""
+    model, calls = warmed(run), []
+    plain = Int8Encoder.__call__
+    with mock.patch.object(
+        Int8Encoder, "__call__", lambda *call: calls.append(call) or plain(*call)
+    ):
+        model.predict(texts)
+
+    def layers_alone() -> None:
+        with ThreadPoolExecutor(2) as pool:  # As the graph runs them.
+            list(pool.map(lambda call: plain(*call), calls))
+
+    sizes = load_run(run)[0].sizes
+    dim, inner = sizes["hidden_dim"], sizes["intermediate_dim"]
+    work = (
+        sum(len(rows) for _, rows, _ in calls) * sizes["num_layers"] * dim * (4 * dim + 2 * inner)
+    )
+    jobs = {"the encoder alone": layers_alone, "all of predict": partial(model.predict, texts)}
+    seconds = in_turns(jobs | {"peak": peers.int8_products(_PRODUCT_SIZE, 20)}, rounds)
+    peak, most = seconds.pop("peak"), 20 * _PRODUCT_SIZE**3
+    beside = f"a plain int8 product: {rate(2 * most / 1e9, peak, 'GOP')}"
+    for name, own in seconds.items():
+        yield Row(name, rate(2 * work / 1e9, own, "GOP"), beside, ratio(peak, own, work / most))
 
 
 def pairs(runs: list[Path], examples: list[Example], rounds: int) -> Iterator[Row]:
@@ -50,14 +83,14 @@ def pairs(runs: list[Path], examples: list[Example], rounds: int) -> Iterator[Ro
         )
 
 
-def latency(run: Path, examples: list[Example], rounds: int) -> Iterator[Row]:
+def latency(small: Path, fast: Path, examples: list[Example], rounds: int) -> Iterator[Row]:
     texts = [example.text for example in examples[:_SINGLES]]
 
     def one_by_one(model: Analyzer) -> None:
         for text in texts:
             model.predict([text])
 
-    jobs = {kind: partial(one_by_one, warmed(run, kind == "int8")) for kind in _PRECISIONS}
+    jobs = {name: partial(one_by_one, model) for name, model in _models(small, fast).items()}
     seconds = in_turns(jobs | {"onnx": peers.onnx_minilm(texts, batch_size=1)}, rounds)
     shown = {
         name: f"{1000 * statistics.median(each) / len(texts):.1f} ms"

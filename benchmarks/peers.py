@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import huggingface_hub
 import joblib
 import numpy as np
+import onnx.parser
 import onnxruntime
 import tensorflow as tf
 
@@ -30,11 +31,27 @@ def onnx_minilm(
         ids = np.int64(features["piece_ids"][:, :_POSITIONS])
         mask = np.int64(tf.sequence_mask(features["piece_count"], ids.shape[1]))
         batches.append({"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})
+    model = huggingface_hub.hf_hub_download(_ONNX, f"onnx/model{'_quantized' * int8}.onnx")
+    session = _session(model)
+    return lambda: [session.run(None, batch) for batch in batches]
+
+
+def int8_products(size: int, count: int) -> Callable[[], object]:
+    """Products of two square matrices of bytes: the most that the CPU's 8-bit arithmetic gives."""
+    model = onnx.parser.parse_model(
+        f'<ir_version: 8, opset_import: ["" : 17]> product (uint8[{size}, {size}] rows) '
+        f"=> (int32[{size}, {size}] sums) {{ sums = MatMulInteger(rows, kernel) }}"
+    )
+    kernel = onnx.numpy_helper.from_array(np.ones((size, size), np.int8), "kernel")
+    model.graph.initializer.append(kernel)
+    session, rows = _session(model.SerializeToString()), np.ones((size, size), np.uint8)
+    return lambda: [session.run(None, {"rows": rows})[0].size for _ in range(count)]
+
+
+def _session(model: str | bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = joblib.cpu_count()
-    model = huggingface_hub.hf_hub_download(_ONNX, f"onnx/model{'_quantized' * int8}.onnx")
-    session = onnxruntime.InferenceSession(model, options)
-    return lambda: [session.run(None, batch) for batch in batches]
+    return onnxruntime.InferenceSession(model, options)
 
 
 def torch_bert_pairs(pairs: Sequence[tuple[str, str]]) -> Callable[[], object]:

@@ -16,6 +16,7 @@ from absa_tf import scoring
 from absa_tf.cli import start_tensorflow
 from absa_tf.runs.run_folder import READY_MADE
 from benchmarks.timing import in_turns
+from readymade.measure import feedback, summary, text_counts
 from readymade.sources import unseen
 
 _MARKERS = {"float32": "o", "bfloat16": "s", "int8": "^"}
@@ -31,12 +32,13 @@ class Point(NamedTuple):
     opinion_f1: float
 
 
-def measure(runs: list[str], precisions: list[str], reviews: int, rounds: int) -> list[Point]:
+def measure(runs: list[str], precisions: list[str], rounds: int) -> list[Point]:
     sentences = [
         one for name in ("restaurants", "laptops") for one in unseen(f"semeval14-{name}:test")
     ]
-    whole = unseen("dmaste-unseen:test")
-    whole = random.Random(0).sample(whole, min(reviews, len(whole)))
+    real = [
+        one for name, some in feedback("test").items() if "written-" not in name for one in some
+    ]
     timed = [one.text for one in random.Random(0).sample(sentences, _TIMED_SENTENCES)]
     models = {
         (run, kind): absa_tf.load(run, int8=kind == "int8", bfloat16=kind == "bfloat16")
@@ -50,7 +52,7 @@ def measure(runs: list[str], precisions: list[str], reviews: int, rounds: int) -
             kind,
             len(timed) / statistics.median(seconds[run, kind]),
             100 * scoring.evaluate(model, sentences, extraction=False).metrics["accuracy"],
-            100 * scoring.evaluate(model, whole).metrics["opinion_overlap"]["f1"],
+            100 * summary(text_counts(model, real))["f1"][0],
         )
         for (run, kind), model in models.items()
     ]
@@ -58,7 +60,7 @@ def measure(runs: list[str], precisions: list[str], reviews: int, rounds: int) -
 
 def draw(points: list[Point], path: Path) -> None:
     figure = Figure((10, 4), layout="constrained")
-    titles = {"accuracy": "Polarity accuracy (%)", "opinion_f1": "Opinions, overlap F1 (%)"}
+    titles = {"accuracy": "Polarity accuracy (%)", "opinion_f1": "Real feedback, F1 (%)"}
     colours = dict(zip(dict.fromkeys(one.model for one in points), _COLOURS, strict=False))
     for panel, (figure_name, title) in zip(figure.subplots(1, 2), titles.items(), strict=True):
         for model, colour in colours.items():
@@ -88,13 +90,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.tradeoff", description=__doc__)
     add = parser.add_argument
     add("runs", nargs="*", default=list(READY_MADE), help="up to five models that find opinions")
-    add("--precisions", nargs="+", choices=_MARKERS, default=list(_MARKERS))
-    add("--reviews", type=int, default=300, help="how many of dmaste-unseen are scored")
+    add("--precisions", nargs="+", choices=_MARKERS, default=["float32", "int8"])
     add("--rounds", type=int, default=3)
     add("--plot", type=Path, metavar="FILE.png")
     args = parser.parse_args()
     start_tensorflow()
-    points = measure(args.runs, args.precisions, args.reviews, args.rounds)
+    points = measure(args.runs, args.precisions, args.rounds)
     print("| Model | Precision | Sentences/s | Accuracy | Opinion F1 |\n|---|---|---:|---:|---:|")
     for one in points:
         print("| `{}` | {} | {:,.0f} | {:.1f} | {:.1f} |".format(*one))

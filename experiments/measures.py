@@ -31,7 +31,7 @@ def measure(run: Run, folder: Path, corpus: Corpus) -> Row:
 
     is_case = run.seed == 0 and run.name in map(case_experiment, CASE_MODELS)
     if is_case or run.config.model.encoder == "transformer":
-        model, examples = absa_tf.load(folder), corpus.test or corpus.dev
+        model, examples = absa_tf.load(folder, int8=False), corpus.test or corpus.dev
         plain = scoring.evaluate(model, examples, extraction=False)
         probes = scoring.probe_robustness(model, examples, plain)
         row["test" if corpus.test else "dev"] |= _percent(

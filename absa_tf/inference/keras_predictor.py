@@ -1,11 +1,12 @@
 """A Keras model behind the signatures: what training scores, and what a SavedModel is made from."""
 
+import json
 from pathlib import Path
 from typing import Any, Self
 
 import tensorflow as tf
 
-from absa_tf.data import data_files, read_examples
+from absa_tf.data import dataset_files
 from absa_tf.data.topics import Topics
 from absa_tf.encoders import LAYERS_WEIGHTS
 from absa_tf.errors import InputError
@@ -70,7 +71,8 @@ class KerasPredictor(SignatureAnalyzer):
     def _int8_layers(self) -> bytes:
         from absa_tf.encoders.int8_conversion import convert  # Training does not need onnx.
 
-        texts = [one.text for one in read_examples(data_files("sample"))][::_CALIBRATION_STRIDE]
+        lines = dataset_files("sample").train.read_bytes().splitlines()
+        texts = [json.loads(line)["text"] for line in lines[::_CALIBRATION_STRIDE]]
         features = self.featurizer.whole_texts(tf.constant(texts))
         pieces = features["piece_ids"], features["piece_count"]
         return convert(self.model.encoder.transformer, *pieces)

@@ -2,12 +2,14 @@
 
 import functools
 import re
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import yaml
 
+from absa_tf.themes.clustering import NO_GROUP
 from absa_tf.themes.findings import Embed, Findings, unit
 
 OVERALL = "overall"
@@ -15,7 +17,11 @@ OVERALL = "overall"
 
 _FILE = Path(__file__).with_name("catalogue.yaml")
 _MIN_FIT = 0.58
+_WORDED = 0.25  # The share of a theme's mentions that must use one of its entry's words.
+_MAX_SHARING = 8
 _SIZE_WEIGHT = 0.02
+_ANY_FIELD = "general"
+_FIELD_WEIGHT, _USUAL_SHARE = 0.06, 0.2
 
 
 class Entry(NamedTuple):
@@ -24,27 +30,72 @@ class Entry(NamedTuple):
     """Any name for when nearly all of it is complaints: "breaks easily" for "durability"."""
     cues: tuple[str, ...]
     """Phrases that belong under it, its names among them."""
+    field: str
+    """Such as "work" or "software"."""
 
 
 @functools.cache
 def read_catalogue() -> tuple[Entry, ...]:
     entries = []
-    for names, cues in yaml.safe_load(_FILE.read_text(encoding="utf-8")).items():
-        name, _, complaint = names.partition(" / ")
-        entries.append(Entry(name, complaint, (*names.split(" / "), *cues.split(", "))))
+    for field, themes in yaml.safe_load(_FILE.read_text(encoding="utf-8")).items():
+        for names, cues in themes.items():
+            name, _, complaint = names.partition(" / ")
+            entries.append(Entry(name, complaint, (*names.split(" / "), *cues.split(", ")), field))
     return tuple(entries)
 
 
 def match_entries(
-    centres: np.ndarray, sizes: np.ndarray, findings: Findings, embed: Embed
+    clusters: list[np.ndarray], findings: Findings, embed: Embed
 ) -> list[Entry | None]:
-    """For each cluster of `findings`, given by its centre and size, the entry that fits, if any."""
-    entries, fits = _fits(centres, findings, embed)
-    best = fits.argmax(1)
-    drawn = np.bincount(best, sizes * (fits.max(1) >= _MIN_FIT), len(entries))
-    # A near tie goes to the commoner entry, so that one theme is not split between two.
-    scores = np.where(fits >= _MIN_FIT, fits + _SIZE_WEIGHT * np.log1p(drawn), 0)
-    return [entries[row.argmax()] if row.any() else None for row in scores]
+    """For each cluster, given as rows of `findings`, the entry that fits, if any."""
+    entries, fits = _fits(np.array([findings.centre(rows) for rows in clusters]), findings, embed)
+    sizes = np.array([findings.counts[rows].sum() for rows in clusters])
+    fits = fits - _strangeness(entries, _drawn(fits, sizes))
+    fits[fits < _MIN_FIT] = 0
+    checked: set[int] = set()
+    while True:
+        # A near tie goes to the commoner entry, so that one theme is not split between two.
+        scores = fits + (fits > 0) * _SIZE_WEIGHT * np.log1p(_drawn(fits, sizes))
+        best = np.where(scores.any(1), scores.argmax(1), NO_GROUP)
+        if not (new := set(best.tolist()) - checked - {NO_GROUP}):
+            return [None if at == NO_GROUP else entries[at] for at in best]
+        for at in new:
+            rows = np.concatenate([clusters[one] for one in np.flatnonzero(best == at)])
+            fits[:, at] *= _is_borne_out(entries[at], findings.take(rows))
+        checked |= new
+
+
+def _drawn(fits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """How many mentions each entry fits best."""
+    return np.bincount(fits.argmax(1), sizes * (fits.max(1) >= _MIN_FIT), fits.shape[1])
+
+
+def _is_borne_out(entry: Entry, members: Findings) -> bool:
+    """Whether enough of `members` use the entry's own words. If not, its name would mislead."""
+    own = _own_stems()[entry]
+    uses = np.array([not own.isdisjoint(_stems(one.phrase)) for one in members.items])
+    return entry.name == OVERALL or members.counts[uses].sum() >= _WORDED * members.counts.sum()
+
+
+@functools.cache
+def _own_stems() -> dict[Entry, set[str]]:
+    """Those of each entry's cues, less the ones that many entries have, such as "poor"."""
+    stems = {entry: _stems(" ".join(entry.cues)) for entry in read_catalogue()}
+    uses = Counter(stem for some in stems.values() for stem in some)
+    return {
+        entry: {one for one in some if uses[one] <= _MAX_SHARING} for entry, some in stems.items()
+    }
+
+
+def _strangeness(entries: list[Entry], drawn: np.ndarray) -> np.ndarray:
+    """How much better each entry must fit, because the file says little else of its field.
+
+    Without it, "hard to move up" in employees' reviews is about ease of use.
+    """
+    fields = np.array([one.field for one in entries])
+    is_particular = fields != _ANY_FIELD
+    shares = (fields[:, None] == fields) @ drawn / max(drawn[is_particular].sum(), 1)
+    return is_particular * _FIELD_WEIGHT * -np.log(np.clip(shares / _USUAL_SHARE, 0.1, 1))
 
 
 def _fits(centres: np.ndarray, findings: Findings, embed: Embed) -> tuple[list[Entry], np.ndarray]:

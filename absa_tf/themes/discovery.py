@@ -8,7 +8,7 @@ import numpy as np
 from absa_tf.themes.catalogue import OVERALL, Entry, match_entries
 from absa_tf.themes.clustering import Tree, members, nearest
 from absa_tf.themes.findings import Embed, Findings
-from absa_tf.themes.naming import Name, catalogue_name, own_name
+from absa_tf.themes.naming import Name, catalogue_name, own_name, word_counts
 
 THEME_FLOOR = 0.4
 """A finding whose score for every theme is lower has none."""
@@ -63,8 +63,7 @@ def _named_clusters(findings: Findings, embed: Embed) -> dict[Name, list[np.ndar
     clusters = _clusters(findings, np.arange(len(findings)), _TIGHT)
     if not clusters:
         return {}
-    sizes = np.array([findings.counts[rows].sum() for rows in clusters])
-    entries = match_entries(_centres(findings, clusters), sizes, findings, embed)
+    entries = match_entries(clusters, findings, embed)
     by_entry: dict[Entry, list[np.ndarray]] = defaultdict(list)
     rest: list[np.ndarray] = []
     for entry, rows in zip(entries, clusters, strict=True):
@@ -73,9 +72,10 @@ def _named_clusters(findings: Findings, embed: Embed) -> dict[Name, list[np.ndar
     for entry, some in by_entry.items():
         named[catalogue_name(entry, findings.take(np.concatenate(some)))] += some
     known = _centres(findings, [np.concatenate(some) for some in named.values()])
+    uses = word_counts(findings)
     for rows in _clusters(findings, np.concatenate(rest), _LOOSE) if rest else ():
         is_new = not len(known) or (known @ findings.centre(rows)).max() < _OVERLAP
-        if is_new and (name := own_name(findings.take(rows))):
+        if is_new and (name := own_name(findings.take(rows), uses)):
             named[name].append(rows)
     return named
 

@@ -15,6 +15,11 @@ _FILLERS = {
     *("a", "an", "the", "absolutely", "completely", "extremely", "highly", "incredibly", "just"),
     *("quite", "really", "so", "super", "totally", "truly", "very"),
 }
+# An opinion that ends in one of these reads well only with its aspect after it.
+_BEFORE_NOUNS = {
+    *("add", "any", "enough", "few", "fewer", "less", "little", "many", "more", "much", "need"),
+    *("needs", "no", "of", "want", "without", "zero"),
+}
 
 
 class Finding(NamedTuple):
@@ -36,12 +41,18 @@ class Finding(NamedTuple):
         noun = " ".join(self.term.lower().split()).removesuffix("s")
         return "app" if noun == "application" else noun
 
+    def is_about(self, subject: str) -> bool:
+        """Whether the aspect is that noun or a kind of it, as "banking app" is of "app"."""
+        return self.noun.rpartition(" ")[2] == subject or self.noun == subject
+
     @property
     def label(self) -> str:
-        """The phrase for people to read: "seating: plenty of"."""
-        is_said = not self.term or f" {self.term} ".lower() in f" {self.words} ".lower()
-        term = "" if is_said else f"{self.term}:"
-        return opinion_phrase(term, self.words)
+        """The phrase for people to read: "no parking", "seating: too hard"."""
+        if not self.term or f" {self.term} ".lower() in f" {self.words} ".lower():
+            return opinion_phrase("", self.words)
+        if self.words.lower().rpartition(" ")[2] in _BEFORE_NOUNS:
+            return opinion_phrase("", f"{self.words} {self.term}")
+        return opinion_phrase(f"{self.term}:", self.words)
 
 
 @dataclass(frozen=True)
@@ -79,7 +90,7 @@ class Findings:
 
 def _gist(finding: Finding, subject: str) -> str:
     """The words that carry the meaning. Fewer are quicker to embed, and more often repeat."""
-    phrase = (finding.noun == subject and opinion_phrase("", finding.words)) or finding.phrase
+    phrase = (finding.is_about(subject) and opinion_phrase("", finding.words)) or finding.phrase
     words = dict.fromkeys(word for word in phrase.split() if word not in _FILLERS)
     return " ".join(words) or phrase
 

@@ -29,7 +29,9 @@ def find_subject(counts: Mapping[Finding, int]) -> str:
     del nouns[""]
     if len(nouns) < 2:
         return ""
-    (noun, first), (_, second) = sorted(nouns.items(), key=lambda one: (-one[1], one[0]))[:2]
+    noun = min(nouns, key=lambda one: (-nouns[one], one))
+    first = sum(count for finding, count in counts.items() if finding.is_about(noun))
+    second = max((nouns[one.noun] for one in counts if not one.is_about(noun)), default=0)
     dominates = first >= max(_DOMINANT_SHARE * nouns.total(), _DOMINANT_LEAD * second)
     # In a survey about prices, "price" dominates and is still a theme.
     is_theme = any(noun == cue.removesuffix("s") for one in read_catalogue() for cue in one.cues)

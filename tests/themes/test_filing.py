@@ -84,14 +84,32 @@ def test_a_theme_that_the_catalogue_lacks_is_named_by_its_aspect_or_its_own_word
 
 def test_a_scrap_of_a_sentence_is_no_name():
     scrap = {Finding("", "wobbles in the", "negative"): 9}
-    assert topics_of(file_findings(SAID | scrap, embed))["wobbles in the"] == ""
+    assert topics_of(file_findings(SAID | scrap, embed))["wobbles in the"] == "wobbles"
+
+
+def test_a_group_with_no_word_of_its_own_is_no_theme():
+    vague = {Finding("", words, "negative"): 9 for words in ("would be", "would not be")}
+    topics = topics_of(file_findings(SAID | vague, embed))
+    assert topics["would be"] == topics["would not be"] == ""
+
+
+def test_an_entry_whose_words_few_of_its_findings_use_gives_no_name():
+    def theme(others, cued):
+        said = {Finding("", "snapped", "negative"): cued, Finding("", "sways", "negative"): 9}
+        said[Finding("", "broke", "negative")] = others
+        return topics_of(file_findings(said, embed))["broke"]
+
+    assert theme(10, 10) == "breaks easily"
+    assert theme(40, 1) == "broke"
 
 
 def test_the_reviewed_thing_is_no_theme_unless_it_is_a_given_topic():
     said = {Finding("App", words, "negative"): 30 for words in ("terrible", "stinks", "late")}
     said[Finding("price", "dear", "negative")] = 5
+    said[Finding("banking app", "love", "positive")] = 30
     topics = topics_of(file_findings(said, embed))
     assert (topics["terrible"], topics["stinks"]) == (OVERALL, "stinks")
+    assert topics["love"] == OVERALL
     assert topics_of(file_findings(said, embed, {"app": []}))["terrible"] == "app"
 
 
@@ -168,6 +186,7 @@ def test_opinions_that_mean_the_same_share_a_reason_on_their_own_side():
 
 def test_a_reason_keeps_an_aspect_that_is_only_letters_of_its_opinion():
     assert Finding("app", "crappy", "negative").label == "app: crappy"
+    assert Finding("raises", "No", "negative").label == "no raises"
     assert Finding("Parking", "Parking", "negative").label == "parking"
 
 
