@@ -36,7 +36,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     from absa_tf import training
 
     recipe = RECIPES[args.name]
-    run = _from_history(args.name, recipe["continues"], args.runs)
+    run = recipe["continues"]
+    if run not in run_folder.READY_MADE:
+        run = _from_history(args.name, run, args.runs)
     for number, stage in enumerate(recipe["stages"]):
         settings = RECIPES["settings"] | recipe["settings"] | stage["settings"]
         config = load_config(recipe["preset"], settings | {"data.init": str(run)})

@@ -62,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     if max(args.counts) > offered // 2:
         raise InputError(f"this pool leaves a real choice only with --counts up to {offered // 2}")
     start_tensorflow(for_training=True)
-    parent, weights = absa_tf.load(args.init), digest(args.init)
+    parent, weights = absa_tf.load(args.init, int8=False), digest(args.init)
     stored = read_json(args.out) if args.out.exists() else {}
     results = stored.setdefault(", ".join([args.pool, *["on dev"] * args.on_dev, *args.set]), {})
 
@@ -132,12 +132,13 @@ def _corrected(
     config: Config, rows: list[Example], held_out: dict[str, list[Example]]
 ) -> dict[str, float]:
     from absa_tf import training
+    from absa_tf.inference.keras_predictor import KerasPredictor
 
     with tempfile.TemporaryDirectory() as folder:
         file, run = Path(folder, "corrected.csv"), Path(folder, "run")
         write_table(file, lambda: sheet(list(map(as_record, rows)), has_topics=True))
         training.train(override(config, {"data.train": [str(file)]}), run)
-        return _scores(absa_tf.load(run), held_out)
+        return _scores(KerasPredictor.load(run), held_out)  # `load` would export it first.
 
 
 def _scores(model: Any, held_out: dict[str, list[Example]]) -> dict[str, float]:

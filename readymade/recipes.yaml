@@ -1,5 +1,5 @@
 # Each model is a chain of stages, and each stage continues the adapter of the one before. The
-# first continues the model as it was at the commit `continues`.
+# first continues `continues`: another model, or this one as it was at that commit.
 # `train` and `dev` give the share of each source that is used, and `taught` the number of its
 # texts that the teacher gives soft targets for. `topics` is the share of rows that keep theirs.
 settings:
@@ -95,7 +95,7 @@ reviews-small:
         cebab: 9000
       dev: {feedback: 1, mams: 0.3}
       settings: {train.batch_size: 32, train.encoder_learning_rate: 9.0e-4, train.learning_rate: 7.0e-4}
-    - train:
+    - train: &everything
         with-reasons: 1.2
         hard-cases: 0.5
         non-answers: 0.5
@@ -107,6 +107,21 @@ reviews-small:
       taught: *short-texts
       dev: {feedback: 1, mams: 0.3}
       settings: {train.batch_size: 32, train.encoder_learning_rate: 8.0e-4, train.learning_rate: 6.0e-4}
+  shipped: {model.pairs.min_score: 0.09}
+
+reviews-fast:
+  preset: encoder-small
+  continues: reviews-small
+  settings:
+    model.transformer.layers: 3
+    model.transformer.rank: 112
+    train.batch_size: 32
+  stages:
+    - train: *everything
+      topics: 0.6
+      taught: *short-texts
+      dev: {feedback: 1, mams: 0.3}
+      settings: {train.encoder_learning_rate: 1.1e-3, train.learning_rate: 8.0e-4}
   shipped: {model.pairs.min_score: 0.09}
 
 reviews-base:
