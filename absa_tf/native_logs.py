@@ -1,4 +1,4 @@
-"""Keeping TensorFlow's and LiteRT's C++ logs off stderr, and nobody else's lines."""
+"""Keeping TensorFlow's C++ logs off stderr, and nobody else's lines."""
 
 import logging
 import os
@@ -12,10 +12,9 @@ from contextlib import contextmanager
 _LOG_LINE = re.compile(
     rb"(?:[IWE]\d{4} [\d:.]+ +\d+ [\w.]+\.(?:cc|h):\d+\] "
     rb"|WARNING: All log messages before absl"
-    rb"|Skipping registering GPU devices"
-    rb"|INFO: Created TensorFlow Lite ).*\n+"
+    rb"|Skipping registering GPU devices).*\n+"
 )
-_NOISE = re.compile(r"I\d{4} |INFO: |WARNING: All log messages before absl")
+_NOISE = re.compile(r"I\d{4} |WARNING: All log messages before absl")
 _lock = threading.RLock()
 
 

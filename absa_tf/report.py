@@ -7,6 +7,7 @@ from pathlib import Path
 
 import absa_tf
 from absa_tf.cli import command
+from absa_tf.cli.predicting import INT8_HELP
 from absa_tf.cli.process import start_tensorflow
 from absa_tf.cli.reporting import DEFAULT_MODEL, add_report_arguments, report_options
 from absa_tf.data.topics import read_topics
@@ -34,6 +35,7 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         help="find themes (default: with --topics or --model); --no-themes alone ranks aspects",
     )
     add("--model", type=Path, metavar="RUN", help=f"a name or a folder (default: {DEFAULT_MODEL})")
+    add("--int8", action=argparse.BooleanOptionalAction, help=INT8_HELP)
     add_report_arguments(parser)
     return parser.parse_intermixed_args(argv)
 
@@ -49,7 +51,9 @@ def main(argv: Sequence[str] | None = None) -> None:
         run = args.model or Path(DEFAULT_MODEL)
         check_run(run)
         start_tensorflow()
-        filer = choose_filer(absa_tf.load(run), topics, finds_themes, keeps_topics=False)
+        filer = choose_filer(
+            absa_tf.load(run, int8=args.int8), topics, finds_themes, keeps_topics=False
+        )
     reviews = read_files(args.files, args.encoding)
     writer.write(reviews, filer, topics, ranks_aspects=args.themes is False)
     print(args.out)

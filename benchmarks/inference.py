@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 import absa_tf
-from absa_tf.inference.int8 import Int8Encoder
+from absa_tf.inference.int8 import BATCHES_AT_ONCE, Int8Encoder
 from absa_tf.records import MAX_TEXT_CHARACTERS, Analyzer, Example
 from absa_tf.runs.saving import load_run
 from benchmarks import peers
@@ -51,7 +51,7 @@ def share_of_peak(run: Path, texts: list[str], rounds: int) -> Iterator[Row]:
         model.predict(texts)
 
     def layers_alone() -> None:
-        with ThreadPoolExecutor(2) as pool:  # As the graph runs them.
+        with ThreadPoolExecutor(BATCHES_AT_ONCE) as pool:  # As the graph runs them.
             list(pool.map(lambda call: plain(*call), calls))
 
     sizes = load_run(run)[0].sizes

@@ -1,16 +1,17 @@
 """What a user would run instead. Each gets ready-made batches, so only its encoder is timed."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import huggingface_hub
 import joblib
 import numpy as np
 import onnx.parser
-import onnxruntime
 import tensorflow as tf
 
 from absa_tf.encoders.checkpoint import Checkpoint
 from absa_tf.encoders.pretrained import read_tokenizer
+from absa_tf.inference.int8 import import_onnx_runtime
 from absa_tf.text import Featurizer
 
 BATCH_SIZE = 32
@@ -48,7 +49,8 @@ def int8_products(size: int, count: int) -> Callable[[], object]:
     return lambda: [session.run(None, {"rows": rows})[0].size for _ in range(count)]
 
 
-def _session(model: str | bytes) -> onnxruntime.InferenceSession:
+def _session(model: str | bytes) -> Any:
+    onnxruntime = import_onnx_runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = joblib.cpu_count()
     return onnxruntime.InferenceSession(model, options)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import absa_tf
 from absa_tf import predict
+from absa_tf.records import Analyzer
 from absa_tf.reporting import write_report
 from benchmarks.timing import Row
 
@@ -22,22 +23,27 @@ _RATING = "given"  # No usual name, so that a report has ratings only when it is
 def report_times(run: Path, counts: Sequence[int]) -> Iterator[Row]:
     """One pass for each count, on different reviews: repeats would hide the cost of embedding."""
     reviews, model = _rated_reviews(), absa_tf.load(run)
+    list(_times(run, model, reviews[:_WARM_UP]))
+    for count in counts:
+        yield from _times(run, model, reviews[:count])
+
+
+def _times(run: Path, model: Analyzer, reviews: list[tuple[str, str]]) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         file, answers, page = (Path(folder, name) for name in ("in.csv", "out.jsonl", "out.html"))
-        for count in (_WARM_UP, *counts):
-            with file.open("w", encoding="utf-8", newline="") as rows:
-                csv.writer(rows).writerows([(_RATING, "text"), *reviews[:count]])
-            predicting = _seconds(partial(predict.main, [str(run), str(file), f"--out={answers}"]))
-            report = partial(write_report, answers, page)
-            bare = _seconds(partial(report, themes=False))
-            plain = _seconds(partial(report, themes=False, rating_column=_RATING))
-            added = _seconds(partial(report, model=model, rating_column=_RATING)) - bare
-            for work, own, name, whole in (
-                ("report", plain, "predict", predicting),
-                ("themes and drivers", added, "the rest of analyze", predicting + bare),
-            ) * (count != _WARM_UP):
-                shown = f"{own:.1f} s", f"{name}: {whole:.1f} s", f"{own / whole:.0%}"
-                yield Row(f"{work}, {count:,} reviews", *shown)
+        with file.open("w", encoding="utf-8", newline="") as rows:
+            csv.writer(rows).writerows([(_RATING, "text"), *reviews])
+        predicting = _seconds(partial(predict.main, [str(run), str(file), f"--out={answers}"]))
+        report = partial(write_report, answers, page)
+        bare = _seconds(partial(report, themes=False))
+        plain = _seconds(partial(report, themes=False, rating_column=_RATING))
+        added = _seconds(partial(report, model=model, rating_column=_RATING)) - bare
+    for work, own, name, whole in (
+        ("report", plain, "predict", predicting),
+        ("themes and drivers", added, "the rest of analyze", predicting + bare),
+    ):
+        shown = f"{own:.1f} s", f"{name}: {whole:.1f} s", f"{own / whole:.0%}"
+        yield Row(f"{work}, {len(reviews):,} reviews", *shown)
 
 
 def _seconds(job: Callable[[], object]) -> float:

@@ -32,11 +32,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m readymade.score", description=__doc__)
     parser.add_argument("run", metavar="RUN")
     parser.add_argument("--dev", action="store_true", help="the figures to make choices by")
-    parser.add_argument("--bfloat16", action="store_true", help="with --dev: faster")
     parser.add_argument("--only", nargs="+", choices=["feedback", "benchmarks", "topics"])
     args = parser.parse_args(argv)
     start_tensorflow()
-    model = absa_tf.load(args.run, bfloat16=args.bfloat16 and args.dev)
+    model = absa_tf.load(args.run, int8=True)
     parts = {
         "feedback": lambda: _feedback(model, "dev" if args.dev else "test"),
         "benchmarks": lambda: _sentiment(model, args.dev),

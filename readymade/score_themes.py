@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--dev", action="store_true", help="the figures to make choices by")
     args = parser.parse_args(argv)
     start_tensorflow()
-    model, part = absa_tf.load(args.run), "dev" if args.dev else "test"
+    model, part = absa_tf.load(args.run, int8=True), "dev" if args.dev else "test"
     figures = _fabsa(model, part) | _lounges(model, part) | _without_own_topic(model, part)
     print(json.dumps({name: round(float(value), 4) for name, value in figures.items()}, indent=1))
 

@@ -189,6 +189,6 @@ def without_saved_models(keras_predictor, monkeypatch):
     def open_unsaved(model):
         if model._precision in ("int8", "bfloat16"):
             return plain(model)
-        return SimpleNamespace(run=keras_predictor(model._source).run_signature)
+        return SimpleNamespace(run=keras_predictor(model._source).run_signature, is_int8=False)
 
     monkeypatch.setattr(CachedModel, "_open", open_unsaved)

@@ -67,8 +67,8 @@ def open_job(
     settings = {"explain": args.explain, "shows_progress": shows_progress}
     if args.run:
         start_tensorflow()
-        identity = repr((args.out and digest(args.run), topics, args.bfloat16, args.int8))
         model = absa_tf.load(args.run, bfloat16=args.bfloat16, topics=topics, int8=args.int8)
+        identity = repr((args.out and digest(args.run), topics, model.precision))
         return Job(model, identity, **settings)
     from absa_tf.serving import Client
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from absa_tf.data.files import WriteError, cache_folder, source_digest, staged
+from absa_tf.errors import InputError
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ def cached(
             os.utime(folder)
         try:
             return read(folder)
-        except (ImportError, MemoryError):
+        except (ImportError, InputError, MemoryError):
             raise
         except Exception:  # Each damaged file fails in its own reader's way.
             logger.warning("The cached copy %s is damaged, so it is made again.", folder)

@@ -62,10 +62,10 @@ class CachedModel:
         return cached("saved-models", key, self._write, self._read)
 
     def _read(self, folder: Path) -> "SavedModel":
-        from absa_tf.inference.saved_model import SavedModel, has_gpu
+        from absa_tf.inference.saved_model import SavedModel
 
         self._folder = folder
-        int8 = not has_gpu() if self._precision == "fastest" else self._precision == "int8"
+        int8 = None if self._precision == "fastest" else self._precision == "int8"
         model = SavedModel(folder, int8)
         release_memory()
         return model

@@ -1,7 +1,9 @@
 """Running a converted encoder on ONNX Runtime, on every core."""
 
+import functools
 import gzip
 import itertools
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from absa_tf.inference.threads import map_on
-from absa_tf.runtime import cores
 
 INT8_FILE = Path("assets.extra", "int8_layers.onnx.gz")
 """Within a SavedModel's folder, where TF Serving ignores it. gzip adds a checksum."""
+BATCHES_AT_ONCE = 8
+"""How many of the graph's batches run side by side. One keeps only about six cores busy."""
 _PIECES_AT_ONCE = 160  # As fast as more, and small enough to share evenly among the cores.
 _TEAM_THREADS = 4  # For a pass that has the machine to itself; it is too small for more.
 
@@ -30,10 +33,11 @@ class Int8Encoder:
     depend on its company. Each pass has one core, which is quicker than all sharing each pass.
     """
 
-    def __init__(self, folder: Path) -> None:
-        self._model, self._cores = gzip.decompress((folder / INT8_FILE).read_bytes()), cores()
-        self._threads = ThreadPoolExecutor(self._cores, thread_name_prefix="int8")
-        self._sessions: dict[int, Any] = {}
+    def __init__(self, folder: Path, cores: int) -> None:
+        model = gzip.decompress((folder / INT8_FILE).read_bytes())
+        self._one_core = _session(model, 1)
+        self._team = _session(model, min(cores, _TEAM_THREADS)) if cores > 1 else self._one_core
+        self._threads = ThreadPoolExecutor(cores, thread_name_prefix="int8")
         self._lock, self._calls = threading.Lock(), 0
 
     def __call__(self, rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -49,23 +53,29 @@ class Int8Encoder:
             is_alone = self._calls == len(passes) == 1
         try:
             if is_alone:
-                return self._run(passes[0], min(self._cores, _TEAM_THREADS))
-            return np.concatenate([rows[:0], *map_on(self._threads, self._run, passes)])
+                return _run(self._team, passes[0])
+            states = map_on(self._threads, functools.partial(_run, self._one_core), passes)
+            return np.concatenate([rows[:0], *states])
         finally:
             with self._lock:
                 self._calls -= 1
 
-    def _run(self, passages: np.ndarray, threads: int = 1) -> np.ndarray:
-        with self._lock:  # Each session packs its own weights, so it is made only when needed.
-            if threads not in self._sessions:
-                self._sessions[threads] = _session(self._model, threads)
-        (states,) = self._sessions[threads].run(None, {"passages": passages})
-        return states.reshape(-1, states.shape[-1])
+
+def import_onnx_runtime() -> Any:
+    """Its own builds report their use to Microsoft, unless this is set before the import."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    return onnxruntime
+
+
+def _run(session: Any, passages: np.ndarray) -> np.ndarray:
+    (states,) = session.run(None, {"passages": passages})
+    return states.reshape(-1, states.shape[-1])
 
 
 def _session(model: bytes, threads: int) -> Any:
-    import onnxruntime
-
+    onnxruntime = import_onnx_runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # The graph is fused by hand. The runtime's own SkipLayerNormalization is several times slower.

@@ -28,11 +28,19 @@ class Predictor(SignatureAnalyzer):
             precision = "float32"
         if precision in ("int8", "fastest"):
             self.overlapped_characters = 25_000
+        self._precision = precision
         self._model = CachedModel.of(folder, precision)
         self._model.open()
 
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
         return self._model.open().run(name, inputs)
+
+    @property
+    def precision(self) -> str:
+        """In this process: "int8", "bfloat16" or "float32"."""
+        if self._precision == "fastest":
+            return "int8" if self._model.open().is_int8 else "float32"
+        return self._precision
 
     @property
     def tasks(self) -> list["Task"]:

@@ -13,9 +13,11 @@ from tensorflow.core.protobuf import config_pb2, saved_model_pb2
 from tensorflow.python.eager import context
 
 from absa_tf.encoders import LAYERS_FUNCTION, LAYERS_WEIGHTS
+from absa_tf.errors import InputError
 from absa_tf.inference.answers import Arrays
-from absa_tf.inference.int8 import Int8Encoder
+from absa_tf.inference.int8 import BATCHES_AT_ONCE, INT8_FILE, Int8Encoder
 from absa_tf.runs.stored import GRAPH_FILE
+from absa_tf.runtime import cores
 
 _INIT = "__saved_model_init_op"
 _TEXT_LIBRARIES = ("regex_split_ops", "wordpiece_tokenizer", "sentencepiece_tokenizer")
@@ -26,11 +28,13 @@ class SavedModel:
 
     Args:
         folder: It is read at once, and may then be removed.
-        int8: Whether its int8 copy of the transformer's layers takes their place.
+        int8: Whether its int8 copy of the transformer's layers takes their place. With None, it
+            does if there is one, and no GPU.
     """
 
-    def __init__(self, folder: Path, int8: bool = False) -> None:
+    def __init__(self, folder: Path, int8: bool | None = False) -> None:
         _register_text_ops()
+        self.is_int8 = _uses_int8(folder, int8)
         saved = saved_model_pb2.SavedModel.FromString((folder / GRAPH_FILE).read_bytes())
         (meta,) = saved.meta_graphs
         # Copies, because a part of a message keeps the whole graph's message alive.
@@ -45,8 +49,9 @@ class SavedModel:
         # The program's own choice of threads and GPUs holds for the session too.
         self._session = tf.compat.v1.Session(graph=tf.Graph(), config=context.context().config)
         with self._session.graph.as_default():
-            if int8:
-                _replace_layers(meta.graph_def, Int8Encoder(folder))
+            if self.is_int8:
+                threads = tf.config.threading.get_intra_op_parallelism_threads() or cores()
+                _replace_layers(meta.graph_def, Int8Encoder(folder, threads))
                 _skip_layer_weights(meta.graph_def)
             tf.graph_util.import_graph_def(meta.graph_def, name="")
         saver, fill_tables = meta.saver_def, meta.signature_def[_INIT].outputs[_INIT].name
@@ -70,9 +75,12 @@ class SavedModel:
         self._session.close()
 
 
-def has_gpu() -> bool:
-    """Whether a session would run on one. int8 runs only on the CPU, and so would be slower."""
-    return bool(tf.config.get_visible_devices("GPU"))
+def _uses_int8(folder: Path, asked: bool | None) -> bool:
+    has_layers = (folder / INT8_FILE).exists()
+    if asked and not has_layers:
+        raise InputError("this model has no int8 layers; leave out int8, or export it again")
+    # int8 runs only on the CPU, and so would be slower than a GPU.
+    return has_layers and not tf.config.get_visible_devices("GPU") if asked is None else asked
 
 
 def _replace_layers(graph: Any, run_layers: Callable) -> None:
@@ -82,8 +90,8 @@ def _replace_layers(graph: Any, run_layers: Callable) -> None:
     call = tf.numpy_function(run_layers, inputs, tf.float32, stateful=False).op.node_def
     for function in graph.library.function:
         for node in function.node_def:
-            if "While" in node.op:  # An int8 batch keeps only about six cores busy.
-                node.attr["parallel_iterations"].i = 8
+            if "While" in node.op:
+                node.attr["parallel_iterations"].i = BATCHES_AT_ONCE
         if LAYERS_FUNCTION in function.signature.name:
             call.input[:] = [argument.name for argument in function.signature.input_arg[:2]]
             del function.node_def[:], function.signature.control_output[:]

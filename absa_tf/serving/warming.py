@@ -8,8 +8,7 @@ import tensorflow_text  # noqa: F401  (an earlier release's export may use any o
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
 from absa_tf.inference.answers import Arrays
-from absa_tf.inference.int8 import INT8_FILE
-from absa_tf.inference.saved_model import SavedModel, has_gpu
+from absa_tf.inference.saved_model import SavedModel
 from absa_tf.serving.tensors import read_tensors, write_tensors
 
 WARMUP_FILE = Path("assets.extra", "tf_serving_warmup_requests")
@@ -25,11 +24,7 @@ def write_warmup(version: Path, inputs_by_signature: Mapping[str, Arrays]) -> No
 
 
 def load_warm(version: Path, int8: bool | None = None) -> SavedModel:
-    """As on TF Serving, a warm-up request that fails also fails the load.
-
-    `int8` is as for `absa_tf.load`, but a version with no int8 layers runs as it was exported.
-    """
-    int8 = (version / INT8_FILE).exists() and (not has_gpu() if int8 is None else int8)
+    """As on TF Serving, a warm-up request that fails also fails the load."""
     model, path = SavedModel(version, int8), version / WARMUP_FILE
     try:
         for record in tf.compat.v1.io.tf_record_iterator(str(path)) if path.exists() else ():

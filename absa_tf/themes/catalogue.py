@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import yaml
 
-from absa_tf.themes.clustering import NO_GROUP
+from absa_tf.themes.clustering import NO_GROUP, members
 from absa_tf.themes.findings import Embed, Findings, unit
 
 OVERALL = "overall"
@@ -52,17 +52,20 @@ def match_entries(
     sizes = np.array([findings.counts[rows].sum() for rows in clusters])
     fits = fits - _strangeness(entries, _drawn(fits, sizes))
     fits[fits < _MIN_FIT] = 0
-    checked: set[int] = set()
+    stems = np.array([_stems(one.phrase) for one in findings.items])
     while True:
         # A near tie goes to the commoner entry, so that one theme is not split between two.
         scores = fits + (fits > 0) * _SIZE_WEIGHT * np.log1p(_drawn(fits, sizes))
         best = np.where(scores.any(1), scores.argmax(1), NO_GROUP)
-        if not (new := set(best.tolist()) - checked - {NO_GROUP}):
+        misleading = [
+            best[some[0]]
+            for some in members(best)
+            for rows in [np.concatenate([clusters[at] for at in some])]
+            if not _is_borne_out(entries[best[some[0]]], stems[rows], findings.counts[rows])
+        ]
+        if not misleading:
             return [None if at == NO_GROUP else entries[at] for at in best]
-        for at in new:
-            rows = np.concatenate([clusters[one] for one in np.flatnonzero(best == at)])
-            fits[:, at] *= _is_borne_out(entries[at], findings.take(rows))
-        checked |= new
+        fits[:, misleading] = 0
 
 
 def _drawn(fits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -70,11 +73,10 @@ def _drawn(fits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.bincount(fits.argmax(1), sizes * (fits.max(1) >= _MIN_FIT), fits.shape[1])
 
 
-def _is_borne_out(entry: Entry, members: Findings) -> bool:
-    """Whether enough of `members` use the entry's own words. If not, its name would mislead."""
-    own = _own_stems()[entry]
-    uses = np.array([not own.isdisjoint(_stems(one.phrase)) for one in members.items])
-    return entry.name == OVERALL or members.counts[uses].sum() >= _WORDED * members.counts.sum()
+def _is_borne_out(entry: Entry, stems: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether enough of its findings, given by their stems and counts, use the entry's words."""
+    uses = ~np.array(list(map(_own_stems()[entry].isdisjoint, stems)))
+    return entry.name == OVERALL or counts[uses].sum() >= _WORDED * counts.sum()
 
 
 @functools.cache

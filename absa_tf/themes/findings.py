@@ -1,5 +1,6 @@
 """What is grouped into themes: the distinct things that a file's reviews say."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeAlias
@@ -15,11 +16,10 @@ _FILLERS = {
     *("a", "an", "the", "absolutely", "completely", "extremely", "highly", "incredibly", "just"),
     *("quite", "really", "so", "super", "totally", "truly", "very"),
 }
-# An opinion that ends in one of these reads well only with its aspect after it.
-_BEFORE_NOUNS = {
-    *("add", "any", "enough", "few", "fewer", "less", "little", "many", "more", "much", "need"),
-    *("needs", "no", "of", "want", "without", "zero"),
-}
+# An opinion such as "no" or "lack of" reads well only with its aspect after it.
+_QUANTITY = re.compile(
+    r"(\w+ )?(no|zero|few|fewer|little|less|more)|(not|too) (enough|many|much)|(\w+ ){1,2}of"
+)
 
 
 class Finding(NamedTuple):
@@ -43,14 +43,14 @@ class Finding(NamedTuple):
 
     def is_about(self, subject: str) -> bool:
         """Whether the aspect is that noun or a kind of it, as "banking app" is of "app"."""
-        return self.noun.rpartition(" ")[2] == subject or self.noun == subject
+        return subject in (self.noun, self.noun.partition(" ")[2] or self.noun)
 
     @property
     def label(self) -> str:
         """The phrase for people to read: "no parking", "seating: too hard"."""
         if not self.term or f" {self.term} ".lower() in f" {self.words} ".lower():
             return opinion_phrase("", self.words)
-        if self.words.lower().rpartition(" ")[2] in _BEFORE_NOUNS:
+        if _QUANTITY.fullmatch(self.words.lower()):
             return opinion_phrase("", f"{self.words} {self.term}")
         return opinion_phrase(f"{self.term}:", self.words)
 

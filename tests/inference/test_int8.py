@@ -1,6 +1,9 @@
 import json
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,7 +24,7 @@ TEXTS = list(dict.fromkeys(row["text"] for row in tiny.opinion_rows()))
 @pytest.fixture(scope="module")
 def model(tiny_run):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(int8, "cores", lambda: 3)
+        patch.setattr(saved_model, "cores", lambda: 3)
         return absa_tf.load(tiny_run("opinions"))
 
 
@@ -59,7 +62,9 @@ def test_the_converted_layers_compute_what_the_keras_ones_do(seed, tmp_path):
     known, new = tf.constant(generator.integers(50, size=(2, 6, 12)), tf.int32)
     int8.write_int8(tmp_path, int8_conversion.convert(transformer, known, counts))
 
-    states = int8.Int8Encoder(tmp_path)(transformer.embedded(new, counts).numpy(), counts.numpy())
+    states = int8.Int8Encoder(tmp_path, 2)(
+        transformer.embedded(new, counts).numpy(), counts.numpy()
+    )
     expected = transformer(new, counts).numpy()[tf.sequence_mask(counts)]
     assert np.sqrt(np.mean((states - expected) ** 2)) < 0.03
 
@@ -72,7 +77,7 @@ def test_int8_is_the_default_and_close_to_float32(model, exact):
 
 
 def test_float32_is_the_default_on_a_gpu(exact, tiny_run, monkeypatch):
-    monkeypatch.setattr(saved_model, "has_gpu", lambda: True)
+    monkeypatch.setattr(tf.config, "get_visible_devices", lambda kind: [kind])
     assert absa_tf.load(tiny_run("opinions")).predict(TEXTS) == exact.predict(TEXTS)
 
 
@@ -112,6 +117,24 @@ def test_a_server_uses_int8_unless_it_is_told_not_to_or_the_export_has_none(mode
         load_warm(version)
     (version / int8.INT8_FILE).unlink()
     assert answers_like(load_warm(version), exact)
+    with pytest.raises(InputError, match="no int8 layers"):
+        load_warm(version, int8=True)
+
+
+def test_layers_that_rounding_would_spoil_are_not_kept(tiny_predictor, tmp_path, monkeypatch):
+    tiny_predictor("opinions")._save_int8(tmp_path)
+    assert (tmp_path / int8.INT8_FILE).exists()
+    monkeypatch.setattr(int8_conversion.np, "round", lambda steps: 100 * np.rint(steps / 300))
+    tiny_predictor("opinions")._save_int8(tmp_path)
+    assert not (tmp_path / int8.INT8_FILE).exists()
+
+
+def test_onnx_runtime_keeps_no_identifier_of_the_machine(model, tmp_path):
+    program = "import pathlib, sys; from absa_tf.inference.int8 import Int8Encoder as E; "
+    program += "E(pathlib.Path(sys.argv[1]), 1)"
+    clean = {"HOME": str(tmp_path), "PYTHONPATH": str(Path(absa_tf.__file__).parents[1])}
+    subprocess.run([sys.executable, "-c", program, model._model._folder], env=clean, check=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_what_cannot_run_in_int8_says_why(tiny_run):

@@ -84,7 +84,12 @@ def test_a_theme_that_the_catalogue_lacks_is_named_by_its_aspect_or_its_own_word
 
 def test_a_scrap_of_a_sentence_is_no_name():
     scrap = {Finding("", "wobbles in the", "negative"): 9}
-    assert topics_of(file_findings(SAID | scrap, embed))["wobbles in the"] == "wobbles"
+    assert topics_of(file_findings(SAID | scrap, embed))["wobbles in the"] == ""
+
+
+def test_a_group_of_aspects_without_opinions_is_named_by_none_of_them():
+    said = {Finding(term, "", "negative"): 9 for term in ("wobbles", "sways", "wobbles sways")}
+    assert not [name for name in file_findings(SAID | said, embed).themes if ":" in name]
 
 
 def test_a_group_with_no_word_of_its_own_is_no_theme():
@@ -126,6 +131,11 @@ def test_the_reviewed_thing_is_no_theme_unless_it_is_a_given_topic():
 def test_the_subject_is_the_commonest_aspect_if_it_is_a_whole(nouns, subject):
     counts = {Finding(noun, "good", "positive"): count for noun, count in nouns.items()}
     assert find_subject(counts) == subject
+
+
+def test_a_part_of_the_subject_is_not_the_subject():
+    nouns = ("Banking apps", "price of the app", "app store")
+    assert [Finding(one, "", "").is_about("app") for one in nouns] == [True, False, False]
 
 
 def test_a_shared_negation_does_not_join_two_themes():
@@ -186,6 +196,7 @@ def test_opinions_that_mean_the_same_share_a_reason_on_their_own_side():
 
 def test_a_reason_keeps_an_aspect_that_is_only_letters_of_its_opinion():
     assert Finding("app", "crappy", "negative").label == "app: crappy"
+    assert Finding("app", "love it so much", "positive").label == "app: love it so much"
     assert Finding("raises", "No", "negative").label == "no raises"
     assert Finding("Parking", "Parking", "negative").label == "parking"
 

@@ -81,6 +81,8 @@ class Watcher:
                 self.failures[number] = Failure(files, reason)
             else:
                 self.failures.pop(number, None)
+                if model.is_int8:
+                    logger.info("version %d runs in int8", number)
                 return Version(number, model, files)
         return None
 
