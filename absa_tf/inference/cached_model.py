@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 Precision: TypeAlias = Literal["float32", "bfloat16", "int8", "fastest"]
-"""The fastest is int8 on a CPU, and float32 on a GPU: the process that opens the model decides."""
+"""Which is the fastest depends on the machine, so the process that opens the model decides."""
 Source: TypeAlias = Path | dict[str, bytes]
 """A run to make the SavedModel from, or the SavedModel's own files by their paths."""
 

@@ -20,6 +20,7 @@ from absa_tf.runs.stored import GRAPH_FILE
 from absa_tf.runtime import cores
 
 _INIT = "__saved_model_init_op"
+_MIN_INT8_BYTES = 2**20  # With fewer weights, leaving the graph costs more than int8 saves.
 _TEXT_LIBRARIES = ("regex_split_ops", "wordpiece_tokenizer", "sentencepiece_tokenizer")
 
 
@@ -29,7 +30,7 @@ class SavedModel:
     Args:
         folder: It is read at once, and may then be removed.
         int8: Whether its int8 copy of the transformer's layers takes their place. With None, it
-            does if there is one, and no GPU.
+            does if there is one and it is the faster, which it is not beside a GPU.
     """
 
     def __init__(self, folder: Path, int8: bool | None = False) -> None:
@@ -76,11 +77,12 @@ class SavedModel:
 
 
 def _uses_int8(folder: Path, asked: bool | None) -> bool:
-    has_layers = (folder / INT8_FILE).exists()
-    if asked and not has_layers:
+    file = folder / INT8_FILE
+    if asked and not file.exists():
         raise InputError("this model has no int8 layers; leave out int8, or export it again")
-    # int8 runs only on the CPU, and so would be slower than a GPU.
-    return has_layers and not tf.config.get_visible_devices("GPU") if asked is None else asked
+    if asked is not None or not file.exists():
+        return bool(asked)
+    return file.stat().st_size >= _MIN_INT8_BYTES and not tf.config.get_visible_devices("GPU")
 
 
 def _replace_layers(graph: Any, run_layers: Callable) -> None:

@@ -15,17 +15,25 @@ from absa_tf.encoders import int8_conversion
 from absa_tf.encoders.packed_transformer import PackedTransformer
 from absa_tf.encoders.weights import assign_weights, weight_values
 from absa_tf.inference import int8, saved_model
+from absa_tf.serving import warming
 from absa_tf.serving.warming import load_warm
 from tests import tiny
 
 TEXTS = list(dict.fromkeys(row["text"] for row in tiny.opinion_rows()))
 
 
-@pytest.fixture(scope="module")
-def model(tiny_run):
+@pytest.fixture(scope="module", autouse=True)
+def as_if_large():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(saved_model, "cores", lambda: 3)
-        return absa_tf.load(tiny_run("opinions"))
+        patch.setattr(saved_model, "_MIN_INT8_BYTES", 0)
+        patch.setattr(warming, "SavedModel", saved_model.SavedModel)  # Other tests share sessions.
+        yield
+
+
+@pytest.fixture(scope="module")
+def model(tiny_run):
+    return absa_tf.load(tiny_run("opinions"))
 
 
 @pytest.fixture(scope="module")
@@ -76,9 +84,13 @@ def test_int8_is_the_default_and_close_to_float32(model, exact):
     assert 1e-5 < abs(scores(model.predict(TEXTS, asked)) - scores(expected)).max() < 0.05
 
 
-def test_float32_is_the_default_on_a_gpu(exact, tiny_run, monkeypatch):
-    monkeypatch.setattr(tf.config, "get_visible_devices", lambda kind: [kind])
-    assert absa_tf.load(tiny_run("opinions")).predict(TEXTS) == exact.predict(TEXTS)
+def test_float32_is_the_default_where_it_is_faster(model, tiny_run, monkeypatch):
+    assert model.precision == "int8"
+    with monkeypatch.context() as patch:
+        patch.setattr(tf.config, "get_visible_devices", lambda kind: [kind])
+        assert absa_tf.load(tiny_run("opinions")).precision == "float32"
+    monkeypatch.setattr(saved_model, "_MIN_INT8_BYTES", 2**20)
+    assert absa_tf.load(tiny_run("opinions")).precision == "float32"
 
 
 def test_an_answer_depends_on_neither_its_batch_nor_other_threads(model, monkeypatch):

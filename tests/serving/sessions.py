@@ -26,6 +26,6 @@ def keeping_sessions():
         yield
 
 
-def open_export(version):
+def open_export(version, int8=False):
     """The session that was kept for this export, or else a new one. No two have the same graph."""
-    return _kept.get((version / GRAPH_FILE).read_bytes()) or SavedModel(version)
+    return _kept.get((version / GRAPH_FILE).read_bytes()) or SavedModel(version, int8)
