@@ -34,7 +34,7 @@ def load(
     Only the first use of a ready-made model needs the network, to download its encoder.
 
     Args:
-        run: `reviews-small`, `reviews-base`, `reviews-multilingual` or a folder.
+        run: `reviews-small`, `reviews-fast`, `reviews-base`, `reviews-multilingual` or a folder.
         bfloat16: Run a pretrained encoder's products in that type: faster on a CPU that has it.
         topics: Names to file aspects and opinions under, or a dict of example phrases by name.
         int8: Run a pretrained encoder with int8 weights, as is the default where there is no GPU.

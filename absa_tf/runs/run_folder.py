@@ -23,7 +23,7 @@ FEATURIZER = "featurizer.json"
 _OPTIONAL = (VOCABULARY, TEACHER_VOCABULARY, TOKENIZER, FEATURIZER, ADAPTER)
 FILES = (MANIFEST, CONFIG, LABELS, METRICS, MODEL, *_OPTIONAL)
 
-READY_MADE = ("reviews-small", "reviews-base", "reviews-multilingual")
+READY_MADE = ("reviews-small", "reviews-base", "reviews-multilingual", "reviews-fast")
 """Runs inside the package. Each has an adapter in place of `model.keras` and the tokenizer."""
 READY_MADE_FOLDER = Path(__file__).with_name("ready_made")
 

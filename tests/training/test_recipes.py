@@ -142,7 +142,7 @@ def test_a_warm_start_is_the_ready_made_model_of_the_same_encoder():
         return found and found.name
 
     assert [start(f"encoder-{size}") for size in ("small", "base", "multilingual")] == [
-        *run_folder.READY_MADE
+        *run_folder.READY_MADE[:3]
     ]
     for key, value in {"model.transformer.name": "own", "model.transformer.rank": 4}.items():
         assert start("encoder-small", **{key: value}) is None
