@@ -20,6 +20,7 @@ import yaml
 from absa_tf.__main__ import main
 from absa_tf.runs.run_folder import READY_MADE, check_run
 from absa_tf.serving import exporting
+from absa_tf.themes import catalogue
 from tests import tiny
 
 pytestmark = pytest.mark.usefixtures("without_saved_models")
@@ -60,6 +61,7 @@ def checkout(tiny_run, exported, tmp_path, monkeypatch):
     monkeypatch.setattr(
         exporting, "export_run", lambda _, to, **__: shutil.copytree(version, to / "1")
     )
+    monkeypatch.setattr(catalogue, "_WORDED", 0)  # A tiny model groups words at random.
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("no_proxy", "localhost")
