@@ -50,7 +50,7 @@ def test_the_measure_resumes_unless_the_model_has_changed(tmp_path, monkeypatch,
 
     pool, trained = read_labels(DATA / "measure/written-posts.jsonl"), []
     scores = {"f1": 0.5, "f1 elsewhere": 0.25}
-    monkeypatch.setattr(absa_tf, "load", lambda run: Silent())
+    monkeypatch.setattr(absa_tf, "load", lambda run, int8: Silent())
     monkeypatch.setattr(correcting, "start_tensorflow", lambda for_training: None)
     monkeypatch.setattr(correcting, "_data", lambda *_: (pool, dict.fromkeys(scores, pool[:5])))
     monkeypatch.setattr(correcting, "_corrected", lambda *given: trained.append(given) or scores)
