@@ -8,7 +8,7 @@ from absa_tf.records import AspectPrediction, OpinionPrediction, Prediction, Wor
 
 
 class KeywordModel:
-    labels = ["negative", "positive"]
+    labels, precision = ["negative", "positive"], "float32"
     finds_opinions = has_topics = reads_questions = embeds = False
     predict_frame = SignatureAnalyzer.predict_frame
 

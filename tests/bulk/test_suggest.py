@@ -28,7 +28,7 @@ def submitted(task):
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx", "json", "jsonl"])
 def test_train_reads_the_suggestions_back(tmp_path, monkeypatch, capsys, extension):
-    monkeypatch.setattr(absa_tf, "load", lambda run, topics: KeywordModel())
+    monkeypatch.setattr(absa_tf, "load", lambda run, topics, int8: KeywordModel())
     monkeypatch.setattr(suggest, "check_run", lambda run: run)
     file, out = tmp_path / "in.txt", tmp_path / f"out.{extension}"
     file.write_text("bad pizza\n- wine, more wine\nnothing here\n")
@@ -70,7 +70,7 @@ def test_a_term_that_was_guarded_as_a_formula_is_read_back(tmp_path, offsets):
 @pytest.fixture
 def suggested(tmp_path, monkeypatch):
     """`suggested(extension, *options)` is the file for `SURVEY`, from a model with opinions."""
-    monkeypatch.setattr(absa_tf, "load", lambda run, topics: QuestionModel(bool(topics)))
+    monkeypatch.setattr(absa_tf, "load", lambda run, topics, int8: QuestionModel(bool(topics)))
     monkeypatch.setattr(suggest, "check_run", lambda run: run)
     file = tmp_path / "survey.csv"
     file.write_text(SURVEY)
