@@ -84,7 +84,7 @@ class KerasPredictor(SignatureAnalyzer):
             return features["piece_ids"], features["piece_count"]
 
         transformer = self.model.encoder.transformer
-        sample = dataset_files("sample").train.read_bytes().splitlines()
+        sample = Path(str(dataset_files("sample").train)).read_bytes().splitlines()
         write_int8(folder, convert(transformer, *pieces(sample[::_CALIBRATION_STRIDE])))
         ids, counts = pieces(sample[_CHECK_STRIDE // 2 :: _CHECK_STRIDE])
         exact = tf.boolean_mask(transformer(ids, counts), tf.sequence_mask(counts)).numpy()
