@@ -7,7 +7,7 @@ from pathlib import Path
 
 import absa_tf
 from absa_tf.cli import command
-from absa_tf.cli.predicting import INT8_HELP
+from absa_tf.cli.predicting import add_int8_argument
 from absa_tf.cli.process import start_tensorflow
 from absa_tf.cli.reporting import DEFAULT_MODEL, add_report_arguments, report_options
 from absa_tf.data.topics import read_topics
@@ -35,7 +35,7 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         help="find themes (default: with --topics or --model); --no-themes alone ranks aspects",
     )
     add("--model", type=Path, metavar="RUN", help=f"a name or a folder (default: {DEFAULT_MODEL})")
-    add("--int8", action=argparse.BooleanOptionalAction, help=INT8_HELP)
+    add_int8_argument(add)
     add_report_arguments(parser)
     return parser.parse_intermixed_args(argv)
 

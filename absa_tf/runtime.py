@@ -67,6 +67,10 @@ def cores() -> int:
 def release_memory() -> None:
     """Give the system back what a model's graph has left behind."""
     gc.collect()  # A graph is full of cycles, and a quiet process may never collect them.
+    return_freed_memory()
+
+
+def return_freed_memory() -> None:
     with suppress(AttributeError):  # glibc alone has this, and keeps what is freed.
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa_tf.cli import command, start_tensorflow
-from absa_tf.cli.predicting import INT8_HELP
+from absa_tf.cli.predicting import add_int8_argument
 from absa_tf.serving.engines import ENGINES, LOOPBACK, Deployment, choose_engine, command_line
 
 logger = logging.getLogger("absa_tf.serve")
@@ -31,7 +31,7 @@ def _parser() -> argparse.ArgumentParser:
         help="native is tensorflow_model_server, docker is its official image, and auto (the "
         "default) is embedded, or native if that is on PATH and --host is 0.0.0.0",
     )
-    parser.add_argument("--int8", action=argparse.BooleanOptionalAction, help=INT8_HELP)
+    add_int8_argument(parser.add_argument)
     return parser
 
 

@@ -17,7 +17,7 @@ from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
 from absa_tf.bulk.stream import WorkItem, work_items
 from absa_tf.bulk.suggesting import most_worth_labelling
 from absa_tf.cli import command, start_tensorflow
-from absa_tf.cli.predicting import INT8_HELP, add_topic_and_question_arguments
+from absa_tf.cli.predicting import add_int8_argument, add_topic_and_question_arguments
 from absa_tf.cli.reading import add_read_arguments, read_options
 from absa_tf.cli.training import count
 from absa_tf.data import open_table
@@ -41,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--overwrite", action="store_true", help="replace --out, with any corrections in it")
     add_topic_and_question_arguments(parser)
     add("--aspects-only", action="store_true", help="leave out opinions, links and requests")
-    add("--int8", action=argparse.BooleanOptionalAction, help=INT8_HELP)
+    add_int8_argument(add)
     add_read_arguments(parser)
     return parser
 

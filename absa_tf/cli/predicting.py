@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+from collections.abc import Callable
 from contextlib import ExitStack
 
 import absa_tf
@@ -14,7 +15,7 @@ from absa_tf.runs.run_folder import digest
 
 logger = logging.getLogger(__name__)
 
-INT8_HELP = "8-bit weights, the default for a pretrained encoder on a CPU; or exact float32"
+_INT8_HELP = "8-bit weights, the default for a pretrained encoder on a CPU; or exact float32"
 
 
 def add_job_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,9 +44,13 @@ def add_topic_and_question_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_precision_arguments(parser: argparse.ArgumentParser, int8_help: str = INT8_HELP) -> None:
+def add_int8_argument(add: Callable[..., object], meaning: str = _INT8_HELP) -> None:
+    add("--int8", action=argparse.BooleanOptionalAction, help=meaning)
+
+
+def add_precision_arguments(parser: argparse.ArgumentParser, int8_help: str = _INT8_HELP) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--int8", action=argparse.BooleanOptionalAction, help=int8_help)
+    add_int8_argument(add, int8_help)
     add("--bfloat16", action="store_true", help="faster on a CPU that has it; encoder presets only")
 
 

@@ -130,6 +130,10 @@ class PackedTransformer(keras.layers.Layer):
         for affine in _affines(self.blocks):
             affine.dtype_policy = "mixed_bfloat16"
 
+    @property
+    def is_bfloat16(self) -> bool:
+        return self.blocks[0].expand.compute_dtype == "bfloat16"
+
     def freeze(self, layers: int, rank: int) -> None:
         """Fix the lowest `layers`. With a `rank`, fix all, and give the others adapters."""
         lowest: list = [self.norm, *self.blocks[:layers]] if layers else []

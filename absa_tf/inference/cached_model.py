@@ -54,6 +54,13 @@ class CachedModel:
                 self._saved = self._saved or self._open()
         return self._saved
 
+    @property
+    def precision(self) -> str:
+        """As it runs in this process, so never "fastest"."""
+        if self._precision == "fastest":
+            return "int8" if self.open().is_int8 else "float32"
+        return self._precision
+
     def _open(self) -> "SavedModel":
         import_tensorflow()
         if isinstance(self._digest, uuid.UUID):
@@ -66,9 +73,7 @@ class CachedModel:
 
         self._folder = folder
         int8 = None if self._precision == "fastest" else self._precision == "int8"
-        model = SavedModel(folder, int8)
-        release_memory()
-        return model
+        return SavedModel(folder, int8)
 
     def _write(self, folder: Path) -> None:
         if isinstance(self._source, dict):

@@ -26,11 +26,9 @@ class Predictor(SignatureAnalyzer):
             if precision in ("int8", "bfloat16"):
                 raise InputError(f"{precision} is for the encoder presets, and {run} is a BiLSTM")
             precision = "float32"
-        if precision in ("int8", "fastest"):
-            self.overlapped_characters = 25_000
-        self._precision = precision
         self._model = CachedModel.of(folder, precision)
-        self._model.open()
+        if self._model.open().is_int8:
+            self.overlapped_characters = 25_000
 
     def run_signature(self, name: str, inputs: Arrays) -> Arrays:
         return self._model.open().run(name, inputs)
@@ -38,9 +36,7 @@ class Predictor(SignatureAnalyzer):
     @property
     def precision(self) -> str:
         """In this process: "int8", "bfloat16" or "float32"."""
-        if self._precision == "fastest":
-            return "int8" if self._model.open().is_int8 else "float32"
-        return self._precision
+        return self._model.precision
 
     @property
     def tasks(self) -> list["Task"]:

@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import threading
 import weakref
 from collections.abc import Callable
 from pathlib import Path
@@ -15,9 +16,10 @@ from tensorflow.python.eager import context
 from absa_tf.encoders import LAYERS_FUNCTION, LAYERS_WEIGHTS
 from absa_tf.errors import InputError
 from absa_tf.inference.answers import Arrays
+from absa_tf.inference.graph_parts import GraphParts
 from absa_tf.inference.int8 import BATCHES_AT_ONCE, INT8_FILE, Int8Encoder
 from absa_tf.runs.stored import GRAPH_FILE
-from absa_tf.runtime import cores
+from absa_tf.runtime import cores, return_freed_memory
 
 _INIT = "__saved_model_init_op"
 _MIN_INT8_BYTES = 2**20  # With fewer weights, leaving the graph costs more than int8 saves.
@@ -45,31 +47,44 @@ class SavedModel:
             if name != _INIT
         }
         self._calls: dict[str, Callable] = {}
+        self._lock = threading.Lock()
         # A callable that outlives TensorFlow's modules prints an error as Python exits.
         weakref.finalize(self, self._calls.clear)
         # The program's own choice of threads and GPUs holds for the session too.
-        self._session = tf.compat.v1.Session(graph=tf.Graph(), config=context.context().config)
-        with self._session.graph.as_default():
-            if self.is_int8:
-                threads = tf.config.threading.get_intra_op_parallelism_threads() or cores()
+        graph = tf.Graph()
+        self._session = tf.compat.v1.Session(graph=graph, config=context.context().config)
+        if self.is_int8:
+            threads = tf.config.threading.get_intra_op_parallelism_threads() or cores()
+            with graph.as_default():
                 _replace_layers(meta.graph_def, Int8Encoder(folder, threads))
-                _skip_layer_weights(meta.graph_def)
-            tf.graph_util.import_graph_def(meta.graph_def, name="")
+            _skip_layer_weights(meta.graph_def)
+        self._parts = GraphParts(meta.graph_def, graph)
         saver, fill_tables = meta.saver_def, meta.signature_def[_INIT].outputs[_INIT].name
         weights = {saver.filename_tensor_name: str(folder / "variables" / "variables")}
+        self._parts.add([saver.restore_op_name, fill_tables])
         self._session.run([saver.restore_op_name, fill_tables], weights)
+        return_freed_memory()
 
     def run(self, name: str, inputs: Arrays) -> Arrays:
         feeds, fetches = self.signatures[name].inputs, self.signatures[name].outputs
-        if name not in self._calls:  # `session.run` would look up its tensors on every call.
-            options = config_pb2.CallableOptions(
-                feed=[feeds[key].name for key in sorted(feeds)],
-                fetch=[fetches[key].name for key in sorted(fetches)],
-            )
-            self._calls[name] = self._session._make_callable_from_options(options)
+        if name not in self._calls:
+            self._prepare(name)
         types = {key: tf.as_dtype(feeds[key].dtype).as_numpy_dtype for key in sorted(feeds)}
         outputs = self._calls[name](*(np.asarray(inputs[key], types[key]) for key in types))
         return dict(zip(sorted(fetches), outputs, strict=True))
+
+    def _prepare(self, name: str) -> None:
+        """`session.run` would look up the signature's tensors on every call."""
+        feeds, fetches = self.signatures[name].inputs, self.signatures[name].outputs
+        options = config_pb2.CallableOptions(
+            feed=[feeds[key].name for key in sorted(feeds)],
+            fetch=[fetches[key].name for key in sorted(fetches)],
+        )
+        with self._lock:
+            if name not in self._calls:
+                self._parts.add([*options.feed, *options.fetch])
+                self._calls[name] = self._session._make_callable_from_options(options)
+                return_freed_memory()
 
     def close(self) -> None:
         self._calls.clear()

@@ -15,6 +15,7 @@ from absa_tf.encoders import int8_conversion
 from absa_tf.encoders.packed_transformer import PackedTransformer
 from absa_tf.encoders.weights import assign_weights, weight_values
 from absa_tf.inference import int8, saved_model
+from absa_tf.inference.int8_saving import save_int8
 from absa_tf.serving import warming
 from absa_tf.serving.warming import load_warm
 from tests import tiny
@@ -134,10 +135,12 @@ def test_a_server_uses_int8_unless_it_is_told_not_to_or_the_export_has_none(mode
 
 
 def test_layers_that_rounding_would_spoil_are_not_kept(tiny_predictor, tmp_path, monkeypatch):
-    tiny_predictor("opinions")._save_int8(tmp_path)
+    predictor = tiny_predictor("opinions")
+    parts = predictor.model.encoder.transformer, predictor.featurizer
+    save_int8(tmp_path, *parts)
     assert (tmp_path / int8.INT8_FILE).exists()
     monkeypatch.setattr(int8_conversion.np, "round", lambda steps: 100 * np.rint(steps / 300))
-    tiny_predictor("opinions")._save_int8(tmp_path)
+    save_int8(tmp_path, *parts)
     assert not (tmp_path / int8.INT8_FILE).exists()
 
 
