@@ -22,6 +22,8 @@ PRESETS = (
 )
 DOCUMENT_MODEL_PRESET = "teacher"
 _PRESET_FOLDER = Path(__file__).with_name("presets")
+_COLD_START = "cold_start"
+"""A preset's section of settings that replace its own when it starts from the plain encoder."""
 # Only one aspect of a tweet is marked, and its sentiment is often in another sentence.
 _DATA_DEFAULTS: dict[str | None, dict[str, Any]] = {
     "twitter": {"model": {"extract": False, "split_sentences": False}},
@@ -38,11 +40,21 @@ def load_config(source: str | Path, overrides: Mapping[str, Any] | None = None) 
             f"{source} must extend a preset: add a line such as `extends: encoder-small`"
         )
     changes = _nest(overrides or {})
-    name = _validate(reduce(_merge, (preset, own, changes))).data.name
+    cold_start = preset.pop(_COLD_START, {})
+    asked = _validate(reduce(_merge, (preset, own, changes)))
+    if cold_start and _starts_cold(asked, _validate(preset)):
+        preset = _merge(preset, cold_start)
     # A data set's defaults give way to the settings that name it, and to any later ones.
-    layers = [preset, own, changes]
-    layers.insert(2 if "name" in changes.get("data", {}) else 1, _DATA_DEFAULTS.get(name, {}))
+    layers, defaults = [preset, own, changes], _DATA_DEFAULTS.get(asked.data.name, {})
+    layers.insert(2 if "name" in changes.get("data", {}) else 1, defaults)
     return _validate(reduce(_merge, layers))
+
+
+def _starts_cold(config: Config, preset: Config) -> bool:
+    """Whether it does without the ready-made weights that `preset` was tuned to start from."""
+    data, model = config.data, config.model
+    is_same = model.transformer.name == preset.model.transformer.name and not model.adapter_rank
+    return not (data.init or (data.warm_start and is_same))
 
 
 def config_files(source: Path) -> list[Path]:
@@ -55,6 +67,7 @@ def config_files(source: Path) -> list[Path]:
 def preset_of(source: str | Path) -> Config:
     """What a config starts from: its preset, or the file itself if it has none, as a run's has."""
     preset, own = _read(source, Path(), ())
+    preset.pop(_COLD_START, None)
     return _validate(preset or own)
 
 

@@ -60,10 +60,7 @@ def from_pretrained(config: Config, corpus: Corpus) -> Start:
     options = config.model.transformer
     tokenizer, sizes, weights = load_pretrained(options.name)
     if config.data.warm_start:
-        logger.info(
-            "No warm start fits this encoder or its adapter; "
-            "train.epochs=8 and train.tag_weight=3 suit it."
-        )
+        logger.info("No ready-made model fits this encoder or its adapter, so it starts cold.")
     if options.frozen_layers >= sizes["num_layers"]:
         logger.warning("Every layer is frozen; to train them, lower frozen_layers.")
     placed = {f"encoder.transformer.{path}": value for path, value in weights.items()}

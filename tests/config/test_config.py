@@ -28,6 +28,20 @@ def test_a_file_extends_a_file_beside_it_and_a_preset(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    "cold",
+    [{"data.warm_start": False}, {"model.transformer.rank": 8}, {"model.transformer.name": "a/b"}],
+)
+def test_a_cold_start_has_its_own_defaults_which_a_user_outranks(cold):
+    def chosen(changes):
+        train = load_config("encoder-small", changes).train
+        return train.epochs, train.tag_weight, train.warm_share
+
+    assert chosen({}) == chosen(cold | {"data.init": "run"}) == (5, 12, 0.25)
+    assert chosen(cold) == (8, 3, 0)
+    assert chosen(cold | {"train.tag_weight": 12, "data.name": "aste-14res"}) == (16, 12, 0)
+
+
 def test_twitter_turns_extraction_off_unless_the_user_says_otherwise():
     assert not load_config("encoder-small", {"data.name": "twitter"}).model.extract
     assert load_config(

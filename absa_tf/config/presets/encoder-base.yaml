@@ -9,3 +9,5 @@ train:
   warm_share: 0
   encoder_learning_rate: 6.0e-5
   layer_decay: 0.92
+cold_start:
+  train: {epochs: 6}

@@ -25,10 +25,12 @@ train:
   warmup: 0.1
   clip_norm: 1.0
   # Against 3, a tag weight of 12 gains two to three points of extraction F1 on dev and loses one of
-  # accuracy, which warm_share restores. Without a warm start, it costs more than it gains.
+  # accuracy, which warm_share restores.
   tag_weight: 12
   warm_share: 0.25
   even_batches: true
   augment: 0.5  # It keeps the accuracy, and removes most failures of the added-clause probe.
   contrast: 0.5  # If every added clause disagreed, it would give the label away.
   negate: 1
+cold_start:
+  train: {epochs: 8, tag_weight: 3, warm_share: 0}  # A tag weight of 12 would cost three points.
