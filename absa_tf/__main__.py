@@ -14,7 +14,7 @@ COMMANDS = {
     "evaluate": "score runs on a labelled file",
     "predict": "find aspects and their sentiment",
     "report": "turn predictions into one HTML page",
-    "suggest": "pick the reviews most worth labelling",
+    "suggest": "pre-fill a sample of reviews, to be corrected",
     "export": "write a run as a SavedModel for TF Serving",
     "serve": "answer gRPC and REST requests from an export",
     "tune": "search hyperparameters",

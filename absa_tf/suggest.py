@@ -1,21 +1,20 @@
-"""Pick the reviews most worth labelling, and fill in the model's answers to be corrected."""
+"""Draw a sample of reviews, and fill in the model's answers to be corrected."""
 
 import argparse
-import io
 import json
 import logging
+import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import absa_tf
 from absa_tf.bulk import label_studio
 from absa_tf.bulk.correction_sheet import sheet
-from absa_tf.bulk.job import OUTPUT_EXTENSIONS, Job
+from absa_tf.bulk.job import OUTPUT_EXTENSIONS
 from absa_tf.bulk.questions import read_questions
 from absa_tf.bulk.spreadsheets import TABLE_EXTENSIONS, write_table
-from absa_tf.bulk.stream import WorkItem, work_items
-from absa_tf.bulk.suggesting import most_worth_labelling
+from absa_tf.bulk.stream import WorkItem, answer_in_windows, work_items
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.predicting import add_int8_argument, add_topic_and_question_arguments
 from absa_tf.cli.reading import add_read_arguments, read_options
@@ -23,9 +22,11 @@ from absa_tf.cli.training import count
 from absa_tf.data import open_table
 from absa_tf.data.files import staged, write_json
 from absa_tf.data.topics import read_topics
+from absa_tf.data.words.terms import fold
 from absa_tf.errors import InputError
 from absa_tf.inference.layout import Record, json_line
-from absa_tf.runs.run_folder import check_run
+from absa_tf.records import Analyzer
+from absa_tf.runs.run_folder import check_run, digest
 from absa_tf.runs.writing import check_output
 
 logger = logging.getLogger("absa_tf.suggest")
@@ -36,7 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("run", metavar="RUN", help="a ready-made model, or a run folder")
     add("file", type=Path, metavar="FILE", help="unlabelled reviews")
-    add("--count", type=count, default=50, metavar="N", help="reviews to pick (default: 50)")
+    add("--count", type=count, default=50, metavar="N", help="reviews to draw (default: 50)")
     add("--out", type=Path, required=True, metavar="FILE", help="a table; .json for Label Studio")
     add("--overwrite", action="store_true", help="replace --out, with any corrections in it")
     add_topic_and_question_arguments(parser)
@@ -49,7 +50,8 @@ def _parser() -> argparse.ArgumentParser:
 @command
 def main(argv: Sequence[str] | None = None) -> None:
     args = _parser().parse_args(argv)
-    check_run(args.run)
+    # The same model draws the same reviews, and a corrected one draws others.
+    seed = digest(check_run(args.run))
     extension, interface = args.out.suffix.lower(), None
     _check_free(args.out, OUTPUT_EXTENSIONS, args)
     if extension == ".json":
@@ -57,19 +59,15 @@ def main(argv: Sequence[str] | None = None) -> None:
         _check_free(interface, (".xml",), args)
     topics = None if args.topics is None else read_topics(args.topics)
 
-    answers = io.BytesIO()
     with open_table(args.file, read_options(args)) as table:
         questions = read_questions(args.question, table.questions)
         start_tensorflow()
         model = absa_tf.load(args.run, topics=topics, int8=args.int8)
         items = work_items(table, model, questions)
         asked = (_with_question(item, table.columns.question) for item in items)
-        logger.info(Job(model).to_stream(asked, answers))
-    answers.seek(0)
-    records: list[Record] = list(map(json.loads, answers))
-    for record in records if args.aspects_only else ():
+        chosen = _answered(model, _shuffled(asked, seed), args.count)
+    for record in chosen if args.aspects_only else ():
         record.pop("opinions", None)
-    chosen = most_worth_labelling(records, args.count)
     if not chosen:
         raise InputError(f"{args.file} has no review that could be answered")
 
@@ -89,6 +87,24 @@ def main(argv: Sequence[str] | None = None) -> None:
         f"Wrote {len(chosen)} reviews. {step}, then: "
         f"absa-tf train --init {args.run} --train {corrected}"
     )
+
+
+def _shuffled(items: Iterable[WorkItem], seed: str) -> list[WorkItem]:
+    """Each text once for each question."""
+    sound = (item for item in items if item.is_asked and not item.problem)
+    distinct = {(fold(item.cells["text"]), item.question): item for item in sound}
+    return random.Random(seed).sample(list(distinct.values()), len(distinct))
+
+
+def _answered(model: Analyzer, items: list[WorkItem], count: int) -> list[Record]:
+    """The first `count` that get no error, with dates and other cells as JSON has them."""
+    records: list[Record] = []
+    for at in range(0, len(items), count):
+        for window in answer_in_windows(model, items[at : at + count]):
+            records += (json.loads(json_line(one)) for one in window if not one["error"])
+        if len(records) >= count:
+            break
+    return records[:count]
 
 
 def _check_free(out: Path, extensions: Sequence[str], args: argparse.Namespace) -> None:

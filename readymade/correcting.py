@@ -1,4 +1,4 @@
-"""Measure what a few corrected reviews do for a model, picked by `suggest` or at random.
+"""Measure what a few corrected reviews do for a model.
 
 A pool's own labels stand in for the corrections. They reach `train --init` in the sheet that
 `suggest` writes. The trial runs are deleted, and a measure that was stopped resumes.
@@ -19,7 +19,6 @@ from typing import Any
 import absa_tf
 from absa_tf.bulk.correction_sheet import sheet
 from absa_tf.bulk.spreadsheets import write_table
-from absa_tf.bulk.suggesting import most_worth_labelling
 from absa_tf.cli import command, start_tensorflow
 from absa_tf.cli.training import add_train_arguments, config_from, count
 from absa_tf.config import Config, dump_config, override
@@ -29,23 +28,21 @@ from absa_tf.errors import InputError
 from absa_tf.inference.layout import Record
 from absa_tf.records import Example
 from absa_tf.runs.run_folder import digest
-from absa_tf.scoring import Evaluation
 from readymade.measure import feedback, summary, text_counts
 from readymade.sources import unseen
 
 RESULTS = Path(__file__).with_name("correcting.json")
-_WAYS = ("suggest", "random")
+_POOLS = {"dmaste-unseen": "dev", "aste-14lap": "train"}
+"""With the part that is corrected. The models learned the first one's guide, not the other's."""
 _TEST_TEXTS = 600
-_POOL_SHARE = 0.8  # `suggest` has no randomness, so each seed gives it another part of the pool.
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m readymade.correcting", description=__doc__)
     add = parser.add_argument
-    add("--pool", choices=("dmaste-unseen", "written"), default="dmaste-unseen")
+    add("--pool", choices=_POOLS, default="dmaste-unseen")
     add("--counts", type=count, nargs="+", default=[50, 200], metavar="N", help="reviews corrected")
     add("--seeds", type=count, default=3, metavar="N")
-    add("--ways", choices=_WAYS, nargs="+", default=_WAYS)
     add("--on-dev", action="store_true", help="score on a part of the pool, to choose settings by")
     add("--out", type=Path, default=RESULTS, metavar="FILE", help="the results, as JSON")
     add_train_arguments(parser)
@@ -58,9 +55,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     args = _parser().parse_args(argv)
     config = config_from(args, needs_data=False)
     pool, held_out = _data(args.pool, args.on_dev)
-    offered = round(_POOL_SHARE * len(pool))
-    if max(args.counts) > offered // 2:
-        raise InputError(f"this pool leaves a real choice only with --counts up to {offered // 2}")
+    if max(args.counts) > len(pool):
+        raise InputError(f"this pool has only {len(pool)} reviews; lower --counts")
     start_tensorflow(for_training=True)
     parent, weights = absa_tf.load(args.init, int8=False), digest(args.init)
     stored = read_json(args.out) if args.out.exists() else {}
@@ -79,37 +75,27 @@ def main(argv: Sequence[str] | None = None) -> None:
         return results[name]
 
     groups = {"none": [measure("before", config, [])]}
-    found = zip(Evaluation(parent, pool).found, pool, strict=True)
-    answers: list[Record] = [
-        answer.to_dict() | {"question": one.question, "row": row}
-        for row, (answer, one) in enumerate(found)
-    ]
-    for seed, size, way in itertools.product(range(args.seeds), args.counts, args.ways):
-        some = random.Random(seed).sample(answers, offered)
-        picked = most_worth_labelling(some, size) if way == "suggest" else some[:size]
-        name, rows = f"{way}, {size} rows", [pool[one["row"]] for one in picked]
+    for seed, size in itertools.product(range(args.seeds), args.counts):
+        name, rows = f"{size} rows", random.Random(seed).sample(pool, len(pool))[:size]
         result = measure(f"{name}, seed {seed}", override(config, {"seed": seed}), rows)
         groups.setdefault(name, []).append(result)
-    print(_table(groups, args.counts))
+    print(_table(groups))
 
 
 def _data(name: str, on_dev: bool) -> tuple[list[Example], dict[str, list[Example]]]:
     """The pool; and to score on, texts like it and others that show what is forgotten."""
 
-    def sources(part: str, written: bool) -> list[Example]:
-        chosen = (rows for key, rows in feedback(part).items() if ("written-" in key) == written)
-        return [one for rows in chosen for one in rows]
-
     def shuffled(part: str) -> list[Example]:
-        rows = sources(part, True) if name == "written" else unseen(f"{name}:{part}")
+        rows = unseen(f"{name}:{part}")
         return random.Random(0).sample(rows, len(rows))
 
-    pool = shuffled("dev")
+    pool = shuffled(_POOLS[name])
     if on_dev:
         test, pool = pool[: len(pool) // 4], pool[len(pool) // 4 :]
     else:
         test = shuffled("test")[:_TEST_TEXTS]
-    return pool, {"f1": test, "f1 elsewhere": sources("dev", False)}
+    real = (rows for key, rows in feedback("dev").items() if "written-" not in key)
+    return pool, {"f1": test, "f1 elsewhere": [one for rows in real for one in rows]}
 
 
 def as_record(example: Example) -> Record:
@@ -146,8 +132,8 @@ def _scores(model: Any, held_out: dict[str, list[Example]]) -> dict[str, float]:
     return {name: summary(text_counts(model, rows))["f1"][0] for name, rows in held_out.items()}
 
 
-def _table(groups: dict[str, list[dict[str, Any]]], counts: Sequence[int]) -> str:
-    """Means and standard deviations. The words say how much reading each choice took."""
+def _table(groups: dict[str, list[dict[str, Any]]]) -> str:
+    """Means and standard deviations."""
 
     def cell(values: list[float]) -> str:
         spread = f" ± {100 * statistics.stdev(values):.1f}" if len(values) > 1 else ""
@@ -158,10 +144,6 @@ def _table(groups: dict[str, list[dict[str, Any]]], counts: Sequence[int]) -> st
         words = statistics.mean(one["words"] for one in runs)
         scores = (cell([one[key] for one in runs]) for key in ("f1", "f1 elsewhere"))
         lines.append(f"| {name} | {words:,.0f} | {' | '.join(scores)} |")
-    for size in counts:
-        pairs = zip(*(groups.get(f"{way}, {size} rows", []) for way in _WAYS), strict=False)
-        if gains := [ours["f1"] - theirs["f1"] for ours, theirs in pairs]:
-            lines.append(f"\nsuggest less random at {size} rows, seed by seed: {cell(gains)}")
     return "\n".join(lines)
 
 

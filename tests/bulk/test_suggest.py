@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -29,10 +30,9 @@ def submitted(task):
 @pytest.mark.parametrize("extension", ["csv", "xlsx", "json", "jsonl"])
 def test_train_reads_the_suggestions_back(tmp_path, monkeypatch, capsys, extension):
     monkeypatch.setattr(absa_tf, "load", lambda run, topics, int8: KeywordModel())
-    monkeypatch.setattr(suggest, "check_run", lambda run: run)
     file, out = tmp_path / "in.txt", tmp_path / f"out.{extension}"
     file.write_text("bad pizza\n- wine, more wine\nnothing here\n")
-    assert suggest.main(["model", str(file), "--out", str(out)]) == 0
+    assert suggest.main(["reviews-small", str(file), "--out", str(out)]) == 0
     if extension == "json":
         with pytest.raises(InputError, match="no rows but tasks with no annotation"):
             read_examples([out])
@@ -47,8 +47,34 @@ def test_train_reads_the_suggestions_back(tmp_path, monkeypatch, capsys, extensi
         "- wine, more wine": [(", more wine", "positive"), ("", "positive")],
         "nothing here": [],
     }
-    assert suggest.main(["model", str(file), "--out", str(out)]) == 2
+    assert suggest.main(["reviews-small", str(file), "--out", str(out)]) == 2
     assert "may hold corrections" in capsys.readouterr().err
+
+
+def test_the_sample_is_of_distinct_answered_reviews_and_changes_with_the_model(
+    tmp_path, monkeypatch
+):
+    class Choosy(KeywordModel):
+        def predict(self, texts, *given, **options):
+            return [
+                replace(one, error="refused" if "wine" in one.text else None)
+                for one in super().predict(texts, *given, **options)
+            ]
+
+    monkeypatch.setattr(absa_tf, "load", lambda run, topics, int8: Choosy())
+    file, out = tmp_path / "in.txt", tmp_path / "out.jsonl"
+    sound = [f"bad pizza {number}" for number in range(30)]
+    refused = [text.replace("pizza", "wine") for text in sound]
+    file.write_text("\n".join([*sound, *map(str.upper, sound), *refused]))
+
+    def drawn(model, count):
+        options = ["--out", str(out), "--overwrite", "--count", str(count)]
+        assert suggest.main([model, str(file), *options]) == 0
+        return sorted(json.loads(line)["text"].lower() for line in out.read_text().splitlines())
+
+    assert drawn("reviews-small", 99) == sorted(sound)
+    assert len(drawn("reviews-small", 8)) == 8
+    assert drawn("reviews-small", 8) == drawn("reviews-small", 8) != drawn("reviews-base", 8)
 
 
 def test_input_columns_cannot_outvote_label_studios_corrections(tmp_path):
@@ -71,13 +97,20 @@ def test_a_term_that_was_guarded_as_a_formula_is_read_back(tmp_path, offsets):
 def suggested(tmp_path, monkeypatch):
     """`suggested(extension, *options)` is the file for `SURVEY`, from a model with opinions."""
     monkeypatch.setattr(absa_tf, "load", lambda run, topics, int8: QuestionModel(bool(topics)))
-    monkeypatch.setattr(suggest, "check_run", lambda run: run)
     file = tmp_path / "survey.csv"
     file.write_text(SURVEY)
 
     def run(extension, *options):
         out = tmp_path / f"out.{extension}"
-        arguments = ["model", str(file), "--out", str(out), "--topics", "drinks, R&D", *options]
+        arguments = [
+            "reviews-small",
+            str(file),
+            "--out",
+            str(out),
+            "--topics",
+            "drinks, R&D",
+            *options,
+        ]
         assert suggest.main([*arguments, "--text-column", "Review", "--text-column", IMPROVE]) == 0
         if extension == "json":
             write_json(out, list(map(submitted, json.loads(out.read_text()))))

@@ -57,10 +57,8 @@ def test_the_measure_resumes_unless_the_model_has_changed(tmp_path, monkeypatch,
     arguments = ["--counts", "10", "--out", str(tmp_path / "results.json"), "--seeds"]
     assert not correcting.main([*arguments, "1"])
     assert not correcting.main([*arguments, "2"])
-    assert [(config.seed, len(rows)) for config, rows, _ in trained] == [(0, 10)] * 2 + [
-        (1, 10)
-    ] * 2
+    assert [(config.seed, len(rows)) for config, rows, _ in trained] == [(0, 10), (1, 10)]
     assert "| 50.0 ± 0.0 | 25.0 ± 0.0 |" in capsys.readouterr().out
     monkeypatch.setattr(correcting, "digest", lambda run: "other weights")
     assert not correcting.main([*arguments, "1"])
-    assert len(trained) == 6
+    assert len(trained) == 3
