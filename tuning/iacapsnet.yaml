@@ -1,16 +1,14 @@
-# For --model iacapsnet: the routing and capsule settings, and how it is trained.
-model.capsules.routing: [em, cosine]
-model.capsules.iterations: {min: 1, max: 4}
-model.capsules.types: [4, 8, 16, 32]
-model.capsules.pose_dim: [9, 16, 25]
+# For --model iacapsnet: what the paper leaves unstated, and how it is trained.
+model.capsules.types: [4, 8, 16]
 model.capsules.kernel_size: [1, 3]
-model.capsules.inverse_temperature:
-  {min: 0.01, max: 1.0, log: true, when: {model.capsules.routing: em}}
-model.capsules.learn_temperature: {choices: [true, false], when: {model.capsules.routing: em}}
-model.capsules.variance_floor: {min: 0.01, max: 1.0, log: true, when: {model.capsules.routing: em}}
-model.capsules.loss: [spread, cross_entropy]
-model.capsules.margin: {min: 0.2, max: 0.9, when: {model.capsules.loss: spread}}
+model.capsules.key_dim: [32, 128, 300]
+model.capsules.inverse_temperature: {min: 0.02, max: 0.5, log: true}
+model.capsules.variance_floor: {min: 0.01, max: 1.0, log: true}
+model.bilstm.position_dim: [25, 100]
+model.bilstm.dropout: {min: 0.3, max: 0.7}
+model.bilstm.word_dropout: {min: 0.0, max: 0.2}
 model.dropout: {min: 0.0, max: 0.6}
-model.bilstm.dropout: {min: 0.2, max: 0.7}
-train.learning_rate: {min: 2.0e-4, max: 4.0e-3, log: true}
-train.batch_size: [16, 32, 64]
+model.distance_bias: [false, true]
+train.learning_rate: {min: 7.0e-4, max: 6.0e-3, log: true}
+train.schedule: [constant, linear]
+train.l2: {min: 1.0e-6, max: 3.0e-3, log: true}
