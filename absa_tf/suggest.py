@@ -64,12 +64,16 @@ def main(argv: Sequence[str] | None = None) -> None:
         start_tensorflow()
         model = absa_tf.load(args.run, topics=topics, int8=args.int8)
         items = work_items(table, model, questions)
-        asked = (_with_question(item, table.columns.question) for item in items)
-        chosen = _answered(model, _shuffled(asked, seed), args.count)
+        asked = [_with_question(item, table.columns.question) for item in items]
+    chosen, refusals = _answered(model, _shuffled(asked, seed), args.count)
+    errors = [item.problem for item in asked if item.problem] + refusals
+    skipped = f"Skipped for an error: {len(errors):,} (the first: {errors[0]})" if errors else ""
     for record in chosen if args.aspects_only else ():
         record.pop("opinions", None)
     if not chosen:
-        raise InputError(f"{args.file} has no review that could be answered")
+        raise InputError(f"{args.file} has no review that could be answered. {skipped}".strip())
+    if skipped:
+        logger.warning(skipped)
 
     step, corrected = "Correct them", args.out
     if extension in TABLE_EXTENSIONS:
@@ -96,15 +100,17 @@ def _shuffled(items: Iterable[WorkItem], seed: str) -> list[WorkItem]:
     return random.Random(seed).sample(list(distinct.values()), len(distinct))
 
 
-def _answered(model: Analyzer, items: list[WorkItem], count: int) -> list[Record]:
-    """The first `count` that get no error, with dates and other cells as JSON has them."""
+def _answered(model: Analyzer, items: list[WorkItem], count: int) -> tuple[list[Record], list[str]]:
+    """The first `count` that get no error, with cells as JSON has them, and the errors met."""
     records: list[Record] = []
+    errors: list[str] = []
     for at in range(0, len(items), count):
         for window in answer_in_windows(model, items[at : at + count]):
             records += (json.loads(json_line(one)) for one in window if not one["error"])
+            errors += (one["error"] for one in window if one["error"])
         if len(records) >= count:
             break
-    return records[:count]
+    return records[:count], errors
 
 
 def _check_free(out: Path, extensions: Sequence[str], args: argparse.Namespace) -> None:

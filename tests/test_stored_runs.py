@@ -149,6 +149,14 @@ def test_work_begun_with_a_former_preset_keeps_its_recipe(preset, tmp_path):
     assert config_to_resume(other, stored) == other
 
 
+def test_a_cold_start_begun_with_a_former_preset_keeps_its_recipe(tmp_path):
+    low_rank = {"model.transformer.rank": 16}
+    former = override(Config(), read_json(FIRST / "presets.json")["encoder-base"] | low_rank)
+    identity = {"config": former.model_dump(mode="json"), "data": "", "runs": []}
+    write_json(stored := tmp_path / "search.json", identity)
+    assert config_to_resume(load_config("encoder-base", low_rank), stored) == former
+
+
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:keras_tuner")
 @pytest.mark.usefixtures("without_saved_models")
 def test_an_unfinished_search_resumes(unfinished, capsys):

@@ -92,7 +92,7 @@ def config_from(
 
     if needs_data and config.data.init and not (config.data.name or config.data.train):
         raise InputError("--init needs the data to continue on: add --train FILE or --data NAME")
-    for warning in idle_changes(config, preset_of(source)):
+    for warning in idle_changes(config, preset_of(source, config)):
         logger.warning(warning)
     return config
 

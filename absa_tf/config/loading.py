@@ -23,7 +23,7 @@ PRESETS = (
 DOCUMENT_MODEL_PRESET = "teacher"
 _PRESET_FOLDER = Path(__file__).with_name("presets")
 _COLD_START = "cold_start"
-"""A preset's section of settings that replace its own when it starts from the plain encoder."""
+"""A section of settings that replace its file's own when training starts from the plain encoder."""
 # Only one aspect of a tweet is marked, and its sentiment is often in another sentence.
 _DATA_DEFAULTS: dict[str | None, dict[str, Any]] = {
     "twitter": {"model": {"extract": False, "split_sentences": False}},
@@ -40,21 +40,30 @@ def load_config(source: str | Path, overrides: Mapping[str, Any] | None = None) 
             f"{source} must extend a preset: add a line such as `extends: encoder-small`"
         )
     changes = _nest(overrides or {})
-    cold_start = preset.pop(_COLD_START, {})
-    asked = _validate(reduce(_merge, (preset, own, changes)))
-    if cold_start and _starts_cold(asked, _validate(preset)):
-        preset = _merge(preset, cold_start)
+    asked = _validate(reduce(_merge, (_for_start(preset), _for_start(own), changes)))
+    is_cold = _starts_cold(asked, preset or own)
+    preset, own = _for_start(preset, is_cold), _for_start(own, is_cold)
     # A data set's defaults give way to the settings that name it, and to any later ones.
     layers, defaults = [preset, own, changes], _DATA_DEFAULTS.get(asked.data.name, {})
     layers.insert(2 if "name" in changes.get("data", {}) else 1, defaults)
     return _validate(reduce(_merge, layers))
 
 
-def _starts_cold(config: Config, preset: Config) -> bool:
+def _starts_cold(config: Config, preset: dict[str, Any]) -> bool:
     """Whether it does without the ready-made weights that `preset` was tuned to start from."""
     data, model = config.data, config.model
-    is_same = model.transformer.name == preset.model.transformer.name and not model.adapter_rank
+    tuned_for = _validate(_for_start(preset)).model.transformer.name
+    is_same = model.transformer.name == tuned_for and not model.adapter_rank
     return not (data.init or (data.warm_start and is_same))
+
+
+def _for_start(settings: dict[str, Any], is_cold: bool = False) -> dict[str, Any]:
+    """`settings` without their cold-start section, which is applied if `is_cold`."""
+    others = {key: value for key, value in settings.items() if key != _COLD_START}
+    cold_start = settings.get(_COLD_START, {})
+    if not isinstance(cold_start, dict):
+        raise InputError(f"{_COLD_START} must hold settings, such as `train: {{epochs: 8}}`")
+    return _merge(others, _nest(cold_start)) if is_cold else others
 
 
 def config_files(source: Path) -> list[Path]:
@@ -64,11 +73,10 @@ def config_files(source: Path) -> list[Path]:
     return [source, *([] if is_last else config_files(source.resolve().parent / str(parent)))]
 
 
-def preset_of(source: str | Path) -> Config:
-    """What a config starts from: its preset, or the file itself if it has none, as a run's has."""
+def preset_of(source: str | Path, config: Config) -> Config:
+    """What `config` starts from: its preset, or the file itself if it has none, as a run's has."""
     preset, own = _read(source, Path(), ())
-    preset.pop(_COLD_START, None)
-    return _validate(preset or own)
+    return _validate(_for_start(preset or own, _starts_cold(config, preset or own)))
 
 
 def override(config: Config, overrides: Mapping[str, Any]) -> Config:

@@ -25,9 +25,10 @@ class GraphParts:
         """Put these tensors or operations in the graph, with all that they need."""
         part = graph_pb2.GraphDef()
         part.versions.MergeFromString(self._versions)
-        wanted, inputs = list(names), set()
+        # Nodes stop waiting only once they are imported, so an interrupted call can be repeated.
+        wanted, inputs, waiting = list(names), set(), dict(self._waiting)
         while wanted:
-            if node := self._waiting.pop(_node_name(wanted.pop()), None):
+            if node := waiting.pop(_node_name(wanted.pop()), None):
                 added = part.node.add()
                 added.MergeFromString(node)
                 wanted += added.input
@@ -36,12 +37,11 @@ class GraphParts:
             return
         self._add_functions(part)
         earlier = {
-            name: self._imported(name)
-            for name in inputs
-            if all(node.name != _node_name(name) for node in part.node)
+            name: self._imported(name) for name in inputs if _node_name(name) not in self._waiting
         }
         with self._graph.as_default():
             tf.graph_util.import_graph_def(part, earlier, name="")
+        self._waiting = waiting
 
     def _imported(self, name: str) -> tf.Tensor:
         operation = self._graph.get_operation_by_name(_node_name(name))

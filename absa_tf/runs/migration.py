@@ -41,7 +41,9 @@ def config_to_resume(asked: Config, path: Path) -> Config:
         return asked
     then, now = _settings(begun), _settings(asked)
     differing = {key: now[key] for key, _ in flattened(held["config"]) if then[key] != now[key]}
-    if not any(differing.items() <= _settings(load_config(name)).items() for name in PRESETS):
+    starts: list[dict[str, bool]] = [{}, {"data.warm_start": False}]
+    presets = (load_config(name, start) for name in PRESETS for start in starts)
+    if not any(differing.items() <= _settings(one).items() for one in presets):
         return asked
     logger.warning(
         "An earlier release began %s. It keeps the settings in its %s, and a change to its data "

@@ -2,4 +2,4 @@
 extends: encoder-small
 data: {name: semeval14-restaurants, warm_start: false}
 model.head: capsules
-train: {even_batches: false, contrast: 1, negate: 0}
+train: {epochs: 8, even_batches: false, contrast: 1, negate: 0, tag_weight: 3, warm_share: 0}

@@ -52,7 +52,7 @@ def test_train_reads_the_suggestions_back(tmp_path, monkeypatch, capsys, extensi
 
 
 def test_the_sample_is_of_distinct_answered_reviews_and_changes_with_the_model(
-    tmp_path, monkeypatch
+    tmp_path, monkeypatch, capsys
 ):
     class Choosy(KeywordModel):
         def predict(self, texts, *given, **options):
@@ -73,8 +73,12 @@ def test_the_sample_is_of_distinct_answered_reviews_and_changes_with_the_model(
         return sorted(json.loads(line)["text"].lower() for line in out.read_text().splitlines())
 
     assert drawn("reviews-small", 99) == sorted(sound)
+    assert "Skipped for an error: 30 (the first: refused)" in capsys.readouterr().err
     assert len(drawn("reviews-small", 8)) == 8
     assert drawn("reviews-small", 8) == drawn("reviews-small", 8) != drawn("reviews-base", 8)
+    file.write_text(refused[0])
+    assert suggest.main(["reviews-small", str(file), "--out", str(out), "--overwrite"]) == 2
+    assert "answered. Skipped for an error: 1 (the first: refused)" in capsys.readouterr().err
 
 
 def test_input_columns_cannot_outvote_label_studios_corrections(tmp_path):

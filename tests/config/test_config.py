@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from absa_tf import InputError
-from absa_tf.config import PRESETS, Config, dump_config, load_config, parse_override
+from absa_tf.config import PRESETS, Config, dump_config, load_config, loading, parse_override
 from absa_tf.config.idle import flattened, idle_changes
 
 
@@ -40,6 +40,18 @@ def test_a_cold_start_has_its_own_defaults_which_a_user_outranks(cold):
     assert chosen({}) == chosen(cold | {"data.init": "run"}) == (5, 12, 0.25)
     assert chosen(cold) == (8, 3, 0)
     assert chosen(cold | {"train.tag_weight": 12, "data.name": "aste-14res"}) == (16, 12, 0)
+
+
+def test_a_copy_of_a_preset_means_the_same(tmp_path):
+    preset = Path(loading.__file__).with_name("presets") / "encoder-small.yaml"
+    (copy := tmp_path / "mine.yaml").write_bytes(preset.read_bytes())
+    for changes in ({}, {"data.warm_start": False}):
+        assert load_config(copy, changes) == load_config("encoder-small", changes)
+
+
+def test_a_cold_starts_defaults_get_no_warning():
+    cold = load_config("encoder-small", {"data.warm_start": False, "data.name": "twitter"})
+    assert idle_changes(cold, loading.preset_of("encoder-small", cold)) == []
 
 
 def test_twitter_turns_extraction_off_unless_the_user_says_otherwise():
