@@ -12,9 +12,10 @@ from contextlib import contextmanager
 _LOG_LINE = re.compile(
     rb"(?:[IWE]\d{4} [\d:.]+ +\d+ [\w.]+\.(?:cc|h):\d+\] "
     rb"|WARNING: All log messages before absl"
+    rb"|INFO: Created TensorFlow Lite XNNPACK"
     rb"|Skipping registering GPU devices).*\n+"
 )
-_NOISE = re.compile(r"I\d{4} |WARNING: All log messages before absl")
+_NOISE = re.compile(r"I\d{4} |INFO: |WARNING: All log messages before absl")
 _lock = threading.RLock()
 
 

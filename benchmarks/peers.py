@@ -1,5 +1,6 @@
 """What a user would run instead. Each gets ready-made batches, so only its encoder is timed."""
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,7 +12,6 @@ import tensorflow as tf
 
 from absa_tf.encoders.checkpoint import Checkpoint
 from absa_tf.encoders.pretrained import read_tokenizer
-from absa_tf.inference.int8 import import_onnx_runtime
 from absa_tf.text import Featurizer
 
 BATCH_SIZE = 32
@@ -50,7 +50,9 @@ def int8_products(size: int, count: int) -> Callable[[], object]:
 
 
 def _session(model: str | bytes) -> Any:
-    onnxruntime = import_onnx_runtime()
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It counts only before the import.
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = joblib.cpu_count()
     return onnxruntime.InferenceSession(model, options)

@@ -1,30 +1,18 @@
-"""A trained transformer's layers as an ONNX model with int8 weights.
+"""A trained transformer's layers as a LiteRT model with int8 weights.
 
-It mirrors `Block`. Stock quantizers round a whole batch by one range, which would
-make a text's answer depend on its neighbours. Here each piece has a range of its own.
+It mirrors `Block`. Each piece is rounded by a range of its own, so a text's answer does not
+depend on its neighbours.
 """
-
-from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow as tf
-from onnx import TensorProto, helper, numpy_helper
+from ai_edge_litert import schema_py_generated as schema
 
+from absa_tf.encoders.litert_graph import LiteRTGraph, Tensor
 from absa_tf.encoders.packed_transformer import Block, Normalization, PackedTransformer
 from absa_tf.encoders.smoothing import BlockSmoothing, Smoothing, Weighted, smoothings
 
-_RUNTIME_DOMAIN = "com.microsoft"
-_RUNTIME_OPS = ("FastGelu", "FusedMatMul", "MatMulIntegerToFloat")
-_LOWEST_GELU = -0.17
-
-
-class _Rounded(NamedTuple):
-    """The names of unsigned bytes, and of the size of one step in each of their rows."""
-
-    values: str
-    step: str
-    zero: int
-    """The byte that stands for 0."""
+_LAST_AXIS = 2
 
 
 def convert(transformer: PackedTransformer, ids: tf.Tensor, counts: tf.Tensor) -> bytes:
@@ -32,116 +20,61 @@ def convert(transformer: PackedTransformer, ids: tf.Tensor, counts: tf.Tensor) -
 
     `ids` and `counts` are of some ordinary passages, which show how large each channel gets.
     """
-    smoothed = list(smoothings(transformer, ids, counts))
-    return _Graph(transformer).model(smoothed).SerializeToString()
+    graph = _Layers(transformer.pieces.shape[1], transformer.heads)
+    rows, norm = graph.input, transformer.norm
+    for block, by in zip(transformer.blocks, smoothings(transformer, ids, counts), strict=True):
+        rows = graph.attention(graph.normalize(rows, norm, by.query_key_value), block, by)
+        rows = graph.normalize(rows, block.attention_norm, by.expand)
+        rows, norm = graph.feed_forward(rows, block, by.expand), block.output_norm
+    return graph.serialize(graph.normalize(rows, norm))
 
 
-class _Graph:
-    """Each method adds nodes, and returns the name of its result."""
+class _Layers(LiteRTGraph):
+    def __init__(self, dim: int, heads: int) -> None:
+        super().__init__(dim)
+        self._dim, self._heads = dim, heads
 
-    def __init__(self, transformer: PackedTransformer) -> None:
-        self._transformer, self._dim = transformer, transformer.pieces.shape[1]
-        self._nodes: list[Any] = []
-        self._constants: list[TensorProto] = []
-
-    def model(self, smoothed: list[BlockSmoothing]) -> Any:
-        # With the position first, attention finds each head's rows without copying them.
-        rows, norm = self._add("Transpose", "passages", perm=[1, 0, 2]), self._transformer.norm
-        for block, smoothing in zip(self._transformer.blocks, smoothed, strict=True):
-            rows = self._attention(rows, norm, block, smoothing)
-            rows, norm = self._feed_forward(rows, block, smoothing.expand), block.output_norm
-        states = self._add("Transpose", self._normalize(rows, norm), perm=[1, 0, 2])
-        inputs, outputs = (
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None, self._dim])]
-            for name in ("passages", states)
-        )
-        graph = helper.make_graph(self._nodes, "layers", inputs, outputs, self._constants)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
-
-    def _attention(self, rows: str, norm: Normalization, block: Block, by: BlockSmoothing) -> str:
-        """From rows that await `norm` to rows that await the block's `attention_norm`."""
-        rows = self._normalize(rows, norm, by.query_key_value)
+    def attention(self, rows: Tensor, block: Block, by: BlockSmoothing) -> Tensor:
         parts = (np.split(one, 3, -1) for one in by.query_key_value.after(block.query_key_value))
         query, key, value = map(Weighted, *parts)
-        rounded, head_dim = self._round(rows), self._dim // self._transformer.heads
-        queries, keys, values = (  # (length, passages * heads, head_dim)
-            self._add("Reshape", one, np.array([0, -1, head_dim]))
-            for one in (
-                self._dense(rounded, query),
-                self._product(rounded, key.weight),  # The softmax would cancel a bias.
-                self._dense(rounded, by.attention_output.before(value)),
-            )
-        )
-        scores = self._add(  # (passages * heads, length, length)
-            "FusedMatMul",
-            queries,
-            keys,
-            transBatchA=1,
-            transBatchB=1,
-            transB=1,
-            alpha=head_dim**-0.5,
-        )
-        attended = self._add("FusedMatMul", self._add("Softmax", scores), values, transBatchB=1)
-        attended = self._add("Transpose", attended, perm=[1, 0, 2])
-        attended = self._add("Reshape", attended, np.array([0, -1, self._dim]))
+        query = Weighted(*(one * (self._dim // self._heads) ** -0.5 for one in query))
+        joined = map(np.hstack, zip(query, key, by.attention_output.before(value), strict=True))
+        # Ops for each head are quicker here than giving the heads an axis, which needs transposes.
+        split = self.split(self.dense(rows, *joined), 3 * self._heads)
+        heads = [self._attend(*split[head :: self._heads]) for head in range(self._heads)]
+        options = schema.ConcatenationOptionsT(axis=_LAST_AXIS)
+        attended = self.add("CONCATENATION", *heads, last=self._dim, options=options)
         output = by.attention_output.after(block.attention_output)
-        return self._residual(rows, by.query_key_value, self._round(attended), output)
+        return self._residual(rows, by.query_key_value, attended, output)
 
-    def _feed_forward(self, rows: str, block: Block, smoothing: Smoothing) -> str:
-        rows = self._normalize(rows, block.attention_norm, smoothing)
-        kernel, bias = smoothing.after(block.expand)
-        activated = self._add("FastGelu", self._product(self._round(rows), kernel), bias)
+    def feed_forward(self, rows: Tensor, block: Block, smoothing: Smoothing) -> Tensor:
+        expanded = self.dense(rows, *smoothing.after(block.expand))
+        activated = self.add("GELU", expanded, options=schema.GeluOptionsT())
         contract = Weighted(block.contract.kernel.numpy(), block.contract.bias.numpy())
-        return self._residual(rows, smoothing, self._round_gelu(activated), contract)
+        return self._residual(rows, smoothing, activated, contract)
 
-    def _residual(self, rows: str, smoothing: Smoothing, inputs: _Rounded, layer: Weighted) -> str:
-        """The layer's results, added to `rows` as they were before their `smoothing`."""
-        change = self._dense(inputs, Weighted(layer.weight, layer.bias + smoothing.shift))
-        return self._add("Add", change, self._add("Mul", rows, smoothing.scale))
-
-    def _dense(self, rows: _Rounded, layer: Weighted) -> str:
-        return self._add("Add", self._product(rows, layer.weight), layer.bias)
-
-    def _product(self, rows: _Rounded, kernel: np.ndarray) -> str:
-        # Without VNNI, x86 adds neighbouring products in 16 bits, so two weights must fit one byte.
-        pairs = np.add.reduceat(kernel, np.arange(0, len(kernel), 2))
-        step = np.maximum(np.abs(np.vstack([kernel, pairs])).max(0), 1e-12) / np.float32(127)
-        rounded = np.round(kernel / step).astype(np.int8)
-        product = self._add(
-            "MatMulIntegerToFloat", rows.values, rounded, np.float32(1), step, np.uint8(rows.zero)
-        )
-        return self._add("Mul", product, rows.step)
-
-    def _round(self, rows: str) -> _Rounded:
-        return self._to_bytes(rows, self._add("Abs", rows), zero=128, least=1e-12)
-
-    def _round_gelu(self, rows: str) -> _Rounded:
-        """GELU is never far below 0, so most of the bytes go to what is above."""
-        return self._to_bytes(rows, rows, zero=32, least=-_LOWEST_GELU / 32)
-
-    def _to_bytes(self, rows: str, sizes: str, zero: int, least: float) -> _Rounded:
-        step = self._add("Div", self._add("ReduceMax", sizes, axes=[-1]), np.float32(255 - zero))
-        step = self._add("Max", step, np.float32(least))
-        steps = self._add("Mul", rows, self._add("Reciprocal", step))
-        values = self._add("QuantizeLinear", steps, np.float32(1), np.uint8(zero))
-        return _Rounded(values, step, zero)
-
-    def _normalize(
-        self, rows: str, layer: Normalization, smoothing: Smoothing | None = None
-    ) -> str:
+    def normalize(
+        self, rows: Tensor, layer: Normalization, smoothing: Smoothing | None = None
+    ) -> Tensor:
         weights = Weighted(layer.gamma.numpy(), layer.beta.numpy())
-        weights = smoothing.before(weights) if smoothing else weights
-        return self._add("LayerNormalization", rows, *weights, epsilon=layer.epsilon)
+        gamma, beta = smoothing.before(weights) if smoothing else weights
+        centred = self.add("SUB", rows, self._mean(rows))
+        variance = self._mean(self.add("SQUARE", centred))
+        factor = self.add("RSQRT", self.add("ADD", variance, np.array([layer.epsilon])))
+        return self.add("ADD", self.add("MUL", self.add("MUL", centred, factor), gamma), beta)
 
-    def _add(self, op: str, *inputs: Any, **attributes: Any) -> str:
-        """An input is an earlier result's name, or a constant."""
-        names = [one if isinstance(one, str) else self._constant(one) for one in inputs]
-        result, domain = f"{op}_{len(self._nodes)}", _RUNTIME_DOMAIN * (op in _RUNTIME_OPS)
-        self._nodes.append(helper.make_node(op, names, [result], domain=domain, **attributes))
-        return result
+    def _attend(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+        options = schema.BatchMatMulOptionsT(adjY=True)
+        scores = self.add("BATCH_MATMUL", query, key, last=key.shape[1], options=options)
+        weights = self.add("SOFTMAX", scores, options=schema.SoftmaxOptionsT(beta=1.0))
+        options = schema.BatchMatMulOptionsT()
+        return self.add("BATCH_MATMUL", weights, value, last=value.shape[-1], options=options)
 
-    def _constant(self, value: Any) -> str:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
-        return name
+    def _residual(self, rows: Tensor, by: Smoothing, inputs: Tensor, layer: Weighted) -> Tensor:
+        """The layer's results, added to `rows` as they were before their smoothing."""
+        change = self.dense(inputs, layer.weight, layer.bias + by.shift)
+        return self.add("ADD", change, self.add("MUL", rows, by.scale))
+
+    def _mean(self, rows: Tensor) -> Tensor:
+        axes, options = np.array([_LAST_AXIS], np.int32), schema.ReducerOptionsT(keepDims=True)
+        return self.add("MEAN", rows, axes, last=1, options=options)

@@ -1,24 +1,25 @@
-"""Running a converted encoder on ONNX Runtime, on every core."""
+"""Running a converted encoder on LiteRT, on every core."""
 
 import functools
 import gzip
 import itertools
-import os
+import queue
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from absa_tf.inference.threads import map_on
+from absa_tf.native_logs import held_logs, print_warnings
 
-INT8_FILE = Path("assets.extra", "int8_layers.onnx.gz")
+INT8_FILE = Path("assets.extra", "int8_layers.tflite.gz")
 """Within a SavedModel's folder, where TF Serving ignores it. gzip adds a checksum."""
 BATCHES_AT_ONCE = 8
 """How many of the graph's batches run side by side. One keeps only about six cores busy."""
 _PIECES_AT_ONCE = 160  # As fast as more, and small enough to share evenly among the cores.
 _TEAM_THREADS = 4  # For a pass that has the machine to itself; it is too small for more.
+_MIN_TEAM_PRODUCTS = 10**9  # With fewer, the team's threads cost TensorFlow more than they save.
 
 
 def write_int8(folder: Path, model: bytes) -> None:
@@ -34,9 +35,13 @@ class Int8Encoder:
     """
 
     def __init__(self, folder: Path, cores: int) -> None:
-        model = gzip.decompress((folder / INT8_FILE).read_bytes())
-        self._one_core = _session(model, 1)
-        self._team = _session(model, min(cores, _TEAM_THREADS)) if cores > 1 else self._one_core
+        self._model = gzip.decompress((folder / INT8_FILE).read_bytes())
+        self._team_threads = min(cores, _TEAM_THREADS)
+        # Each has its own copy of the weights, so one is made only when the others are busy.
+        self._idle: queue.SimpleQueue[_Interpreter] = queue.SimpleQueue()
+        with held_logs() as said:  # The first one announces its kernels.
+            self._idle.put(_Interpreter(self._model, 1))
+        print_warnings(said)
         self._threads = ThreadPoolExecutor(cores, thread_name_prefix="int8")
         self._lock, self._calls = threading.Lock(), 0
 
@@ -53,33 +58,42 @@ class Int8Encoder:
             is_alone = self._calls == len(passes) == 1
         try:
             if is_alone:
-                return _run(self._team, passes[0])
-            states = map_on(self._threads, functools.partial(_run, self._one_core), passes)
+                is_large = len(rows) * len(self._model) >= _MIN_TEAM_PRODUCTS
+                return self._team.run(*passes) if is_large else self._run_on_one_core(*passes)
+            states = map_on(self._threads, self._run_on_one_core, passes)
             return np.concatenate([rows[:0], *states])
         finally:
             with self._lock:
                 self._calls -= 1
 
+    @functools.cached_property
+    def _team(self) -> "_Interpreter":
+        return _Interpreter(self._model, self._team_threads)
 
-def import_onnx_runtime() -> Any:
-    """Its own builds report their use to Microsoft, unless this is set before the import."""
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    return onnxruntime
-
-
-def _run(session: Any, passages: np.ndarray) -> np.ndarray:
-    (states,) = session.run(None, {"passages": passages})
-    return states.reshape(-1, states.shape[-1])
+    def _run_on_one_core(self, passages: np.ndarray) -> np.ndarray:
+        try:
+            interpreter = self._idle.get_nowait()
+        except queue.Empty:
+            interpreter = _Interpreter(self._model, 1)
+        states = interpreter.run(passages)
+        self._idle.put(interpreter)
+        return states
 
 
-def _session(model: bytes, threads: int) -> Any:
-    onnxruntime = import_onnx_runtime()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # The graph is fused by hand. The runtime's own SkipLayerNormalization is several times slower.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.enable_mem_pattern = False  # It would keep a plan for every shape.
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # TensorFlow runs next.
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+class _Interpreter:
+    """For one thread at a time."""
+
+    def __init__(self, model: bytes, threads: int) -> None:
+        from ai_edge_litert.interpreter import Interpreter  # Float32 models never need it.
+
+        self._lite = Interpreter(model_content=model, num_threads=threads)
+        self._lite.allocate_tensors()
+        self._input = self._lite.get_input_details()[0]["index"]
+        self._output = self._lite.get_output_details()[0]["index"]
+
+    def run(self, passages: np.ndarray) -> np.ndarray:
+        self._lite.resize_tensor_input(self._input, passages.shape)
+        self._lite.allocate_tensors()
+        self._lite.set_tensor(self._input, passages)
+        self._lite.invoke()
+        return self._lite.get_tensor(self._output).reshape(-1, passages.shape[-1])

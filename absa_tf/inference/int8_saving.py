@@ -16,7 +16,7 @@ from absa_tf.text import Featurizer
 logger = logging.getLogger(__name__)
 
 _CALIBRATION_STRIDE, _CHECK_STRIDE = 30, 130  # Through the bundled sample's 1,400 rows.
-_MAX_INT8_ERROR = 0.15  # As a share of the states' spread. The ready-made models have about 0.06.
+_MAX_INT8_ERROR = 0.15  # As a share of the states' spread. The ready-made models have about 0.05.
 
 
 def save_int8(folder: Path, transformer: PackedTransformer, featurizer: Featurizer) -> None:

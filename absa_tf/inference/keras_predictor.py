@@ -59,6 +59,6 @@ class KerasPredictor(SignatureAnalyzer):
         with quiet_loggers():
             tf.saved_model.save(module, str(folder), signatures=traced)
         if transformer and not transformer.is_bfloat16:
-            from absa_tf.inference.int8_saving import save_int8  # Training does not need onnx.
+            from absa_tf.inference.int8_saving import save_int8  # Training does not need LiteRT.
 
             save_int8(folder, transformer, self.featurizer)

@@ -1,9 +1,6 @@
 import json
 import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -28,6 +25,7 @@ def as_if_large():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(saved_model, "cores", lambda: 3)
         patch.setattr(saved_model, "_MIN_INT8_BYTES", 0)
+        patch.setattr(int8, "_MIN_TEAM_PRODUCTS", 10**6)
         patch.setattr(warming, "SavedModel", saved_model.SavedModel)  # Other tests share sessions.
         yield
 
@@ -139,17 +137,9 @@ def test_layers_that_rounding_would_spoil_are_not_kept(tiny_predictor, tmp_path,
     parts = predictor.model.encoder.transformer, predictor.featurizer
     save_int8(tmp_path, *parts)
     assert (tmp_path / int8.INT8_FILE).exists()
-    monkeypatch.setattr(int8_conversion.np, "round", lambda steps: 100 * np.rint(steps / 300))
+    monkeypatch.setattr(np, "round", lambda steps: 100 * np.rint(steps / 300))
     save_int8(tmp_path, *parts)
     assert not (tmp_path / int8.INT8_FILE).exists()
-
-
-def test_onnx_runtime_keeps_no_identifier_of_the_machine(model, tmp_path):
-    program = "import pathlib, sys; from absa_tf.inference.int8 import Int8Encoder as E; "
-    program += "E(pathlib.Path(sys.argv[1]), 1)"
-    clean = {"HOME": str(tmp_path), "PYTHONPATH": str(Path(absa_tf.__file__).parents[1])}
-    subprocess.run([sys.executable, "-c", program, model._model._folder], env=clean, check=True)
-    assert list(tmp_path.iterdir()) == []
 
 
 def test_what_cannot_run_in_int8_says_why(tiny_run):
