@@ -11,34 +11,46 @@ from absa_tf.config import DataConfig
 from absa_tf.data.corpora.corpus import Corpus, load_documents, load_examples
 from absa_tf.data.files import read_json
 from absa_tf.data.words.terms import fold
+from absa_tf.records import Example
 from absa_tf.runs.run_folder import LABELS
 from experiments.plan import Run
+from experiments.teaching import taught, variations
 from readymade.sources import untrained
 
 FOLDS = 3
-CONTINUED_ON = ("semeval14-restaurants", "semeval14-laptops")
-"""The data sets that a first stage may be continued on: it holds none of their sentences."""
+CONTINUED_ON = ("semeval14-restaurants", "semeval14-laptops", "twitter")
+"""The data sets that a stage of reviews may be continued on: it holds none of their sentences."""
+_VARIATIONS = 6
 
 
 def corpus_for(run: Run, config: DataConfig, runs: Path) -> Corpus:
-    has_documents = run.group == "teachers" or run.is_distilled
+    is_varied = run.is_distilled and config.name is not None
+    has_documents = run.group == "teachers" or (run.is_distilled and not is_varied)
     corpus: Corpus = (load_documents if has_documents else load_examples)(config)
     if run.group == "folds":
         return _fold(corpus, run.seed, config)
-    if run.group == "stages":
+    if run.group == "protocol":
+        return replace(corpus, train=corpus.train + corpus.dev, dev=corpus.test)
+    if run.group == "stages" and not is_varied:
         corpus = _without(benchmark_texts(), corpus)
     if run.is_distilled:
-        from absa_tf.training.labelling import label_texts  # It imports TensorFlow.
-
-        teacher = run.needs["teacher"].folder(runs)
-        train, dev = (
-            label_texts(teacher, [item.text for item in items])
-            for items in (corpus.train, corpus.dev)
-        )
-        corpus = Corpus(train, dev, [], read_json(teacher / LABELS))
+        corpus = _taught(corpus, run.needs["teacher"].folder(runs))
     if run.is_warm and corpus.test:
         corpus = replace(corpus, test=untrained(corpus.test))
     return corpus if run.sees_test else replace(corpus, test=[])
+
+
+def _taught(corpus: Corpus, teacher: Path) -> Corpus:
+    labels = read_json(teacher / LABELS)
+    if not corpus.has_documents:
+        # Only training texts are varied, so the dev set can still choose the later epochs.
+        varied = variations(corpus.train, _VARIATIONS * len(corpus.train))
+        return Corpus(taught(teacher, varied), corpus.dev, [], labels)
+    train, dev = (
+        taught(teacher, [Example(item.text) for item in items])
+        for items in (corpus.train, corpus.dev)
+    )
+    return Corpus(train, dev, [], labels)
 
 
 def _fold(corpus: Corpus, index: int, config: DataConfig) -> Corpus:

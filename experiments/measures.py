@@ -21,11 +21,6 @@ def measure(run: Run, folder: Path, corpus: Corpus) -> Row:
     for split in ("dev", "test"):
         if split in metrics:
             row[split] = _percent(figures(metrics[split]) | {"ece": metrics[split]["ece"]})
-    if "test_accuracy" in metrics["history"][0]:
-        best = max(metrics["history"], key=lambda epoch: epoch["test_accuracy"])
-        row["best_test_epoch"] = _percent(
-            {name: best[f"test_{name}"] for name in ("accuracy", "macro_f1")}
-        )
     if vectors := run_folder.run_config(folder).data.vectors:
         row["vectors"] = Path(vectors).name
 

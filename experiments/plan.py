@@ -14,6 +14,7 @@ SEEDS = {
     "teachers": 1,
     "folds": 3,
     "tables": 3,
+    "protocol": 3,
     "plain": 5,
     "analyses": 2,
     "small": 3,
@@ -21,7 +22,7 @@ SEEDS = {
     "cold-small": 3,
     "heads": 2,
     "cold-base": 1,
-    "labellers": 1,
+    "triplets": 1,
     "stages": 1,
     "distilled": 3,
 }
@@ -57,8 +58,7 @@ class Run:
 
     @cached_property
     def config(self) -> Config:
-        # Only the papers' tables have a column for the best test epoch.
-        added = {"seed": self.seed, "train.track_test": self.group in ("tables", "plain")}
+        added = {"seed": self.seed}
         if self.group == "stages":
             # Its dev set is all that it is scored on.
             added |= {"train.refit": False, "train.refit_epochs": 0}

@@ -14,6 +14,7 @@ TABLES = {
     "tables/iacapsnet-twitter": (75.01, 73.81),
 }
 """Accuracy and macro-F1."""
+PROTOCOL = {name.replace("tables/", "protocol/"): figures for name, figures in TABLES.items()}
 
 _BASE, _GUIDED, _FUSED, _CAPSULES = (
     f"plain/{model}-restaurants" for model in ("base-asc", "atn-ag", "atn-af", "iacapsnet")

@@ -64,13 +64,13 @@ class Summary:
         spread = f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else ""
         return f"{statistics.mean(values):.1f}{spread}"
 
-    def shortfall(self, figures: Mapping[str, tuple[float, float]], split: str = "test") -> str:
+    def shortfall(self, figures: Mapping[str, tuple[float, float]]) -> str:
         """How far the means are below `figures` on average, in accuracy and macro-F1."""
         gaps = [
             [
                 published[at] - mean
                 for name, published in figures.items()
-                if (mean := self.mean(name, metric, split)) is not None
+                if (mean := self.mean(name, metric)) is not None
             ]
             for at, metric in enumerate(("accuracy", "macro_f1"))
         ]

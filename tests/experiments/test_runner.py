@@ -2,6 +2,7 @@
 
 import shutil
 
+import numpy as np
 import pytest
 import yaml
 from filelock import FileLock
@@ -10,9 +11,10 @@ from absa_tf import training
 from absa_tf.data import read_documents
 from absa_tf.data.files import read_json
 from absa_tf.errors import InputError
+from absa_tf.records import Aspect, Example
 from absa_tf.runs import run_folder
 from absa_tf.runs.prerequisites import check_prerequisites
-from experiments import corpora
+from experiments import corpora, teaching
 from experiments.plan import Run, planned_runs
 from experiments.results import Results
 from experiments.runner import Runner
@@ -58,7 +60,6 @@ def test_a_run_trains_its_teacher_and_records_both(finished):
     assert (teacher["experiment"], guided["experiment"]) == ("teachers/one", "tables/guided")
     metrics = read_json(finished / "runs/tables/guided" / run_folder.METRICS)
     assert guided["test"]["accuracy"] == round(100 * metrics["test"]["accuracy"], 2)
-    assert guided["best_test_epoch"]["accuracy"] == guided["test"]["accuracy"]
     assert guided["config"]["data"]["teacher"] == teacher["config"]
 
 
@@ -144,18 +145,44 @@ def test_a_first_stage_learns_its_teachers_labels_and_no_benchmark_sentence(
 
     def train(config, folder, corpus, overwrite):
         check_prerequisites(config)
-        learned.update({one.text: one.aspects for one in corpus.train + corpus.dev})
+        learned.update({one.text: one for one in corpus.train + corpus.dev})
         raise KeyboardInterrupt
 
     monkeypatch.setattr(training, "train", train)
     with pytest.raises(KeyboardInterrupt):
         runner.run_all([Run(configs, "stages/first")])
 
-    assert learned.keys() == set(texts[1:]) and any(learned.values())
-    for said in tiny_predictor("encoder-bert").predict(texts[1:]):
+    answers = [one for one in tiny_predictor("encoder-bert").predict(texts[1:]) if one.aspects]
+    assert answers and learned.keys() == {one.text for one in answers}
+    for said in answers:
+        example = learned[said.text]
         assert [(one.start, one.polarity) for one in said.aspects] == [
-            (one.start, one.polarity) for one in learned[said.text]
+            (one.start, one.polarity) for one in example.aspects
         ]
+        chances = [list(one.scores.values()) for one in said.aspects]
+        np.testing.assert_allclose(example.soft["polarity"].scores, chances, atol=1e-4)
+
+
+def test_a_variation_keeps_its_aspect_among_other_words():
+    texts = ["the soup was cold again", "we all loved that soup"]
+    spans = [(4, 8), (18, 22)]
+    examples = [
+        Example(text, (Aspect("soup", *span),)) for text, span in zip(texts, spans, strict=True)
+    ]
+    varied = teaching.variations(examples, 60)
+    assert len({one.text for one in varied} - set(texts)) > 15
+    assert {one.text[one.aspects[0].start : one.aspects[0].end] for one in varied} == {"soup"}
+
+
+def test_only_the_papers_protocol_chooses_on_the_test_set(finished, tmp_path):
+    data = {"train": str(finished / "aspects.jsonl"), "test": "sample:test"}
+    write_config(tmp_path, "tables/plain", extends="base-asc", data=data)
+    write_config(tmp_path, "protocol/plain", extends="tables/plain")
+    ours, theirs = (
+        corpora.corpus_for(run, run.config.data, tmp_path) for run in planned_runs(tmp_path)
+    )
+    assert theirs.dev == theirs.test == ours.test != ours.dev
+    assert theirs.train == ours.train + ours.dev
 
 
 def test_folds_hold_out_training_sentences_and_never_the_test_set(finished, tmp_path):

@@ -6,6 +6,9 @@ model:
   dropout: 0.3
   distance_bias: false
   classify_aspect: false
-  bilstm: {aspect_encoder: true}
+  bilstm: {aspect_encoder: true, word_dropout: 0.02}
+  # The paper leaves these unstated. They come from a search of tuning/iacapsnet.yaml.
+  capsules: {types: 8, key_dim: 128, inverse_temperature: 0.08, variance_floor: 0.35}
 train:
+  learning_rate: 1.2e-3
   routing_rate_factor: 30  # Better on held-out Restaurants and level on Laptops, within noise.
