@@ -46,9 +46,10 @@ def measure(
 
     Figures "before the swap" leave out the time in which the server also loads a model.
     Clients go on past `requests` if version 2 has not yet answered a tenth of that number.
-    `mixed_up` counts answers that are not the Predictor's for that sentence.
+    `mixed_up` counts answers that are not the export's own for that sentence alone.
     """
     start_tensorflow()
+    from absa_tf.inference.saved_model import SavedModel
     from absa_tf.serving.exporting import export_run
     from absa_tf.serving.tensors import read_tensors
 
@@ -58,11 +59,13 @@ def measure(
     examples = [one for one in examples if one.aspects or predictor.extracts][:requests]
     signature = "analyze" if predictor.extracts else "classify_span"
     inputs = [_inputs(signature, example) for example in examples]
-    expected = [predictor.run_signature(signature, one) for one in inputs]
     bulk_rate = _bulk_rate(predictor, examples)
 
     with tempfile.TemporaryDirectory() as scratch:
         first = export_run(run, Path(scratch, "demo"))
+        # Not the Predictor's: its int8 copy rounds otherwise if it was made with other threads.
+        with contextlib.closing(SavedModel(first, int8=None)) as exported:
+            expected = [exported.run(signature, one) for one in inputs]
         second = shutil.copytree(first, Path(scratch, "second"))
         with _server(first.parent) as (address, process):
             messages = [_request(signature, one) for one in inputs]

@@ -7,8 +7,9 @@ atn-af-$data:
   model: &model {dropout: 0.2, bilstm: {dropout: 0.2}}
   train: &train {epochs: 3, learning_rate: 5.0e-4, class_balance: 0, refit_epochs: 1}
 iacapsnet-$data:
-  grid: {data: [restaurants, laptops]}
+  grid: {data: [restaurants, laptops, twitter]}
   extends: tables/iacapsnet-$data
   data.init: runs/stages/iacapsnet-$data
   model: *model
   train: *train
+iacapsnet-laptops-varied: {extends: distilled/iacapsnet-laptops, data.init: runs/stages/iacapsnet-laptops-varied}
