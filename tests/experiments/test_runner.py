@@ -175,7 +175,7 @@ def test_a_variation_keeps_its_aspect_among_other_words():
 
 
 def test_only_the_papers_protocol_chooses_on_the_test_set(finished, tmp_path):
-    data = {"train": str(finished / "aspects.jsonl"), "test": "sample:test"}
+    data = {"train": str(finished / "aspects.jsonl"), "test": "sample:train"}
     write_config(tmp_path, "tables/plain", extends="base-asc", data=data)
     write_config(tmp_path, "protocol/plain", extends="tables/plain")
     ours, theirs = (

@@ -37,7 +37,7 @@ def test_spans_cover_exactly_the_tagged_words(tags, count):
 
 
 def test_iacapsnet_with_the_papers_sizes_has_about_the_papers_parameter_count():
-    config = load_config("iacapsnet", {"model.capsules.types": 32})
+    config = load_config("iacapsnet", {"model.capsules": {"types": 32, "key_dim": 300}})
     sizes = {"vocabulary_size": 2, "embedding_dim": 300, "fixed_embeddings": True}
     model = AspectModel(config.model, ["a", "b", "c"], sizes)
     count = sum(np.prod(weight.shape) for weight in model.trainable_weights)

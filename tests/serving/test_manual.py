@@ -65,7 +65,8 @@ def checkout(tiny_run, exported, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("no_proxy", "localhost")
-    Path("serving").symlink_to(ROOT / "serving")
+    for name in ("serving", "tuning"):
+        Path(name).symlink_to(ROOT / name)
     shutil.copytree(tiny_run("encoder-bert"), "runs/demo")
     for name in READY_MADE:  # A folder of the name wins, so nothing is downloaded.
         shutil.copytree(tiny_run("opinions" if name == READY_MADE[0] else "encoder-bert"), name)
@@ -130,6 +131,7 @@ def test_the_examples_of(page, checkout, server, tiny_encoder, tiny_run):
         "localhost:8500": f"localhost:{server.port}",
         "localhost:8501": f"localhost:{server.rest_port}",
         "--data semeval14-restaurants": "--train labelled.csv",
+        "--data semeval14-laptops": "--train labelled.csv",
         "reviews-small survey.csv": f"{tiny_run('survey')} survey.csv",
         "glove.840B.300d": "vectors.txt",
         "curl ": "curl --fail ",
