@@ -174,13 +174,13 @@ def test_a_variation_keeps_its_aspect_among_other_words():
     assert {one.text[one.aspects[0].start : one.aspects[0].end] for one in varied} == {"soup"}
 
 
-def test_only_the_papers_protocol_chooses_on_the_test_set(finished, tmp_path):
-    data = {"train": str(finished / "aspects.jsonl"), "test": "sample:train"}
+def test_only_the_papers_protocol_chooses_on_the_test_set(tmp_path):
+    tiny.write_data(tmp_path)
+    data = {"train": str(tmp_path / "aspects.jsonl"), "test": "sample:train"}
     write_config(tmp_path, "tables/plain", extends="base-asc", data=data)
     write_config(tmp_path, "protocol/plain", extends="tables/plain")
-    ours, theirs = (
-        corpora.corpus_for(run, run.config.data, tmp_path) for run in planned_runs(tmp_path)
-    )
+    runs = [Run(tmp_path, name) for name in ("tables/plain", "protocol/plain")]
+    ours, theirs = (corpora.corpus_for(run, run.config.data, tmp_path) for run in runs)
     assert theirs.dev == theirs.test == ours.test != ours.dev
     assert theirs.train == ours.train + ours.dev
 
