@@ -4,3 +4,4 @@ base-$data:
   data.name: aste-$data
   model.opinions: true
   train.monitor: [triplet_f1]
+  train.precision: float32

@@ -16,6 +16,7 @@ from tests import tiny
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # The kernels that the commands use.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # A test compares with ONNX Runtime.
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 

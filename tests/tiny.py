@@ -49,7 +49,7 @@ MODELS = {
 ASPECT_MODELS = [name for name in MODELS if name not in ("teacher", "opinions", "survey")]
 ENCODER_MODELS = [name for name in MODELS if name.startswith("encoder-")]
 QUESTIONS = {"What was good?": "positive", "What was bad?": "negative"}
-_DIM, _INNER, _LAYERS, _POSITIONS = 16, 32, 2, 130
+DIM, _INNER, _LAYERS, _POSITIONS = 16, 32, 2, 130
 
 
 def sample_rows():
@@ -153,7 +153,7 @@ def write_encoder(family, folder):
     config = {
         "model_type": "xlm-roberta" if family == "xlmr" else family,
         "vocab_size": vocabulary_size,
-        "hidden_size": _DIM,
+        "hidden_size": DIM,
         "intermediate_size": _INNER,
         "num_hidden_layers": _LAYERS,
         "num_attention_heads": 2,
@@ -168,18 +168,18 @@ def write_encoder(family, folder):
 
 def _random_weights(family, vocabulary_size):
     shapes = {
-        "embeddings.word_embeddings.weight": (vocabulary_size, _DIM),
-        "embeddings.position_embeddings.weight": (_POSITIONS, _DIM),
-        "embeddings.token_type_embeddings.weight": (2 if family == "bert" else 1, _DIM),
+        "embeddings.word_embeddings.weight": (vocabulary_size, DIM),
+        "embeddings.position_embeddings.weight": (_POSITIONS, DIM),
+        "embeddings.token_type_embeddings.weight": (2 if family == "bert" else 1, DIM),
     }
-    parts = {"embeddings.LayerNorm": (_DIM,), "pooler.dense": (_DIM, _DIM)}
+    parts = {"embeddings.LayerNorm": (DIM,), "pooler.dense": (DIM, DIM)}
     for index in range(_LAYERS):
         layer = f"encoder.layer.{index}"
         for dense in ("self.query", "self.key", "self.value", "output.dense"):
-            parts[f"{layer}.attention.{dense}"] = (_DIM, _DIM)
-        parts[f"{layer}.intermediate.dense"] = (_INNER, _DIM)
-        parts[f"{layer}.output.dense"] = (_DIM, _INNER)
-        parts[f"{layer}.attention.output.LayerNorm"] = parts[f"{layer}.output.LayerNorm"] = (_DIM,)
+            parts[f"{layer}.attention.{dense}"] = (DIM, DIM)
+        parts[f"{layer}.intermediate.dense"] = (_INNER, DIM)
+        parts[f"{layer}.output.dense"] = (DIM, _INNER)
+        parts[f"{layer}.attention.output.LayerNorm"] = parts[f"{layer}.output.LayerNorm"] = (DIM,)
     for part, shape in parts.items():
         shapes |= {f"{part}.weight": shape, f"{part}.bias": shape[:1]}
     generator = np.random.default_rng(0)

@@ -20,6 +20,7 @@ BATCHES_AT_ONCE = 8
 _PIECES_AT_ONCE = 160  # As fast as more, and small enough to share evenly among the cores.
 _TEAM_THREADS = 4  # For a pass that has the machine to itself; it is too small for more.
 _MIN_TEAM_PRODUCTS = 10**9  # With fewer, the team's threads cost TensorFlow more than they save.
+_MAX_WEIGHT_BYTES = 2**30  # For all the interpreters' copies, on a machine with many cores.
 
 
 def write_int8(folder: Path, model: bytes) -> None:
@@ -31,18 +32,22 @@ class Int8Encoder:
     """Called from the graph, by any number of threads.
 
     Only passages of one length share a pass. So nothing is padded, and a passage's states do not
-    depend on its company. Each pass has one core, which is quicker than all sharing each pass.
+    depend on its company. Each pass has one core, which is quicker than all sharing each pass,
+    unless a copy of the weights for each core would take too much memory.
     """
 
     def __init__(self, folder: Path, cores: int) -> None:
         self._model = gzip.decompress((folder / INT8_FILE).read_bytes())
         self._team_threads = min(cores, _TEAM_THREADS)
-        # Each has its own copy of the weights, so one is made only when the others are busy.
-        self._idle: queue.SimpleQueue[_Interpreter] = queue.SimpleQueue()
+        copies = min(cores, max(1, _MAX_WEIGHT_BYTES // len(self._model)))
+        self._pass_threads = min(cores // copies, _TEAM_THREADS)
+        # Each has its own copy of the weights, so one is made only when the others are busy. The
+        # last one used goes first, since its weights are still in the CPU's cache.
+        self._idle: queue.LifoQueue[_Interpreter] = queue.LifoQueue()
         with held_logs() as said:  # The first one announces its kernels.
-            self._idle.put(_Interpreter(self._model, 1))
+            self._idle.put(_Interpreter(self._model, self._pass_threads))
         print_warnings(said)
-        self._threads = ThreadPoolExecutor(cores, thread_name_prefix="int8")
+        self._threads = ThreadPoolExecutor(copies, thread_name_prefix="int8")
         self._lock, self._calls = threading.Lock(), 0
 
     def __call__(self, rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -59,8 +64,8 @@ class Int8Encoder:
         try:
             if is_alone:
                 is_large = len(rows) * len(self._model) >= _MIN_TEAM_PRODUCTS
-                return self._team.run(*passes) if is_large else self._run_on_one_core(*passes)
-            states = map_on(self._threads, self._run_on_one_core, passes)
+                return self._team.run(*passes) if is_large else self._run_pass(*passes)
+            states = map_on(self._threads, self._run_pass, passes)
             return np.concatenate([rows[:0], *states])
         finally:
             with self._lock:
@@ -70,11 +75,11 @@ class Int8Encoder:
     def _team(self) -> "_Interpreter":
         return _Interpreter(self._model, self._team_threads)
 
-    def _run_on_one_core(self, passages: np.ndarray) -> np.ndarray:
+    def _run_pass(self, passages: np.ndarray) -> np.ndarray:
         try:
             interpreter = self._idle.get_nowait()
         except queue.Empty:
-            interpreter = _Interpreter(self._model, 1)
+            interpreter = _Interpreter(self._model, self._pass_threads)
         states = interpreter.run(passages)
         self._idle.put(interpreter)
         return states

@@ -94,7 +94,10 @@ class SavedModel:
 def _uses_int8(folder: Path, asked: bool | None) -> bool:
     file = folder / INT8_FILE
     if asked and not file.exists():
-        raise InputError("this model has no int8 layers; leave out int8, or export it again")
+        raise InputError(
+            "this model has no int8 layers; leave out int8. Only a pretrained encoder that rounding"
+            " does not spoil has them, and an export from an earlier version must be made again"
+        )
     if asked is not None or not file.exists():
         return bool(asked)
     return file.stat().st_size >= _MIN_INT8_BYTES and not tf.config.get_visible_devices("GPU")

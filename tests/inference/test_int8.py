@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -102,6 +103,20 @@ def test_an_answer_depends_on_neither_its_batch_nor_other_threads(model, monkeyp
         assert spans(batched) == spans(alone)
         np.testing.assert_allclose(scores(batched), scores(alone), atol=1e-5)
     assert model.predict([]) == [] and model.predict([""])[0].error
+
+
+def test_many_cores_share_as_many_copies_of_the_weights_as_fit(model, tmp_path, monkeypatch):
+    weights = gzip.decompress((model._model._folder / int8.INT8_FILE).read_bytes())
+    int8.write_int8(tmp_path, weights)
+    counts = np.arange(2, 22)
+    rows = np.random.default_rng(0).normal(size=(counts.sum(), tiny.DIM)).astype("float32")
+    expected = int8.Int8Encoder(tmp_path, 1)(rows, counts)
+
+    made, make = [], int8._Interpreter
+    monkeypatch.setattr(int8, "_Interpreter", lambda *given: made.append(given[1]) or make(*given))
+    monkeypatch.setattr(int8, "_MAX_WEIGHT_BYTES", 2 * len(weights))
+    np.testing.assert_allclose(int8.Int8Encoder(tmp_path, 6)(rows, counts), expected, atol=1e-5)
+    assert made in ([3], [3, 3])
 
 
 def test_commands_share_one_saved_model(model, exact, tiny_run, monkeypatch, capfd):

@@ -7,7 +7,7 @@ model:
   distance_bias: false
   classify_aspect: false
   bilstm: {aspect_encoder: true, word_dropout: 0.02}
-  # The paper leaves these unstated. They come from a search of tuning/iacapsnet.yaml.
+  # From a search of tuning/iacapsnet.yaml. Of these, the paper gives only the temperature.
   capsules: {types: 8, key_dim: 128, inverse_temperature: 0.08, variance_floor: 0.35}
 train:
   learning_rate: 1.2e-3
